@@ -1,0 +1,148 @@
+"""The evaluator in which a row is one trial and a roll draws dice."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from sim.dice.trials import Column, Event, Pool, Trials, Value
+
+MAX_ATTEMPTS = 1000
+_MOST_STEPS = 8  # beyond this, looking up each face is faster than counting steps
+
+Lanes = slice | Column
+
+
+class Source(Protocol):
+    """Randomness for a batch. What a lane gets never depends on the other lanes."""
+
+    def dice(self, purpose: str, sides: int, dice: int, lanes: Lanes, rolling: Value) -> Column:
+        """Faces numbered from 1, as bytes of shape (dice, lanes)."""
+
+    def uniform(self, purpose: str, lanes: Lanes, rolling: Value) -> Column:
+        """A number in [0, 1) for each lane."""
+
+
+class Rolled(Trials):
+    """What the sampled and scripted evaluators share: every die shows one real face."""
+
+    __slots__ = ("_lanes",)
+    _lanes: Lanes
+
+    def __init__(self, rows: int, events: list[Event] | None) -> None:
+        super().__init__(rows, events)
+        self._lanes = slice(None)
+
+    def repeat(self, attempt: Callable[[Trials], object], until: Callable[[Trials], Value]) -> None:
+        outer, before = self._lanes, self._columns
+        lanes = np.arange(self._rows) if isinstance(outer, slice) else outer
+        rows, decided = np.arange(self._rows), dict(before)
+        for _ in range(MAX_ATTEMPTS):
+            self._focus(before, rows, lanes)
+            attempt(self)
+            undecided = ~np.broadcast_to(until(self), rows.shape).astype(bool)
+            decided = _written_back(decided, self._columns, rows, len(lanes))
+            rows = rows[undecided]
+            if not rows.size:
+                break
+        self._columns, self._lanes, self._rows = decided, outer, len(lanes)
+
+    def _within(self, mask: Column, rule: Callable[[], object]) -> None:
+        outer, before = self._lanes, self._columns
+        lanes = np.arange(self._rows) if isinstance(outer, slice) else outer
+        rows = np.flatnonzero(mask)
+        self._focus(before, rows, lanes)
+        rule()
+        self._columns = _written_back(before, self._columns, rows, len(lanes))
+        self._lanes, self._rows = outer, len(lanes)
+
+    def _focus(self, columns: dict[str, Column], rows: Column, lanes: Column) -> None:
+        self._columns = {name: column[rows] for name, column in columns.items()}
+        self._lanes, self._rows = lanes[rows], len(rows)
+
+    def _tally(self, pool: Pool, shown: Column) -> None:
+        """Add up dice of shape (dice, rows), each showing its face's position from 1."""
+        if pool.count.ndim:
+            shown = shown * (np.arange(len(shown), dtype=np.int32)[:, None] < pool.count)
+        if self.narrating:
+            faces = [pool.die.faces[face - 1] for face in shown[:, 0] if face]
+            listed = ", ".join(map(str, faces))
+            self._tell({"event": "roll", "name": pool.name, "faces": faces}, listed)
+        if pool.keep:
+            shown = _kept(shown, pool.keep)
+        reaching: dict[int, Column] = {}
+        for name, scores in pool.scores.items():
+            self._columns[name] = self._columns[name] + _total(shown, scores, reaching)
+
+    def _tell(self, event: Event, result: str) -> None:
+        if self._events is not None:
+            self._events.append({**event, "text": f"{event['name']}: {result}"})
+
+    def _picked(self, name: str, labels: Sequence[str], chosen: Value, into: str) -> None:
+        self[into] = chosen
+        if self.narrating:
+            label = labels[self[into][0]]
+            self._tell({"event": "draw", "name": name, "drawn": label}, label)
+
+
+class Sampled(Rolled):
+    """Monte Carlo trials. Given `events`, it narrates its only row into that list."""
+
+    __slots__ = ("_source",)
+    _source: Source
+
+    def __init__(self, source: Source, rows: int, events: list[Event] | None = None) -> None:
+        super().__init__(rows, events)
+        self._source = source
+
+    def _roll(self, pool: Pool, most: int) -> None:
+        rolling = pool.count > 0
+        self._tally(pool, self._source.dice(pool.name, pool.die.sides, most, self._lanes, rolling))
+
+    def _pick(self, name: str, labels: Sequence[str], weights: Column, into: str) -> None:
+        running = weights.cumsum(axis=0)
+        total = running[-1]
+        ticket = self._source.uniform(name, self._lanes, total > 0) * total
+        self._picked(name, labels, np.where(total > 0, (running <= ticket).sum(axis=0), -1), into)
+
+
+def _total(shown: Column, scores: Column, reaching: dict[int, Column]) -> Value:
+    """Sum the scores of the faces shown, where 0 is a die that was not rolled.
+
+    Most tallies change value at only a face or two. Counting the dice that reach each such
+    step is many times faster than looking up every die, and tallies share the counts.
+    """
+    steps = scores.copy()
+    steps[1:] -= scores[:-1]
+    changes = np.flatnonzero(steps.any(axis=1)).tolist()
+    if len(changes) > _MOST_STEPS:
+        padded = np.concatenate([np.zeros_like(scores[:1]), scores])
+        return np.take_along_axis(padded, shown.astype(np.intp), axis=0).sum(axis=0, dtype=np.int32)
+    total: Value = 0
+    for face in changes:
+        if face not in reaching:
+            count = (shown > face).view(np.uint8).sum(axis=0, dtype=np.uint8)
+            reaching[face] = count.astype(np.int32)
+        total = total + steps[face] * reaching[face]
+    return total
+
+
+def _kept(shown: Column, keep: int) -> Column:
+    if keep > 0:
+        return np.sort(shown, axis=0)[-keep:]
+    # Taking 1 from a byte sends the dice that were not rolled to the far end.
+    return np.sort(shown - np.uint8(1), axis=0)[:-keep] + np.uint8(1)
+
+
+def _written_back(
+    whole: dict[str, Column], part: dict[str, Column], rows: Column, size: int
+) -> dict[str, Column]:
+    merged = {}
+    for name, values in part.items():
+        old = whole.get(name)
+        column = (
+            np.zeros(size, values.dtype) if old is None else old.astype(np.result_type(old, values))
+        )
+        column[rows] = values
+        merged[name] = column
+    return merged
