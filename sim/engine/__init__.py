@@ -1,0 +1,50 @@
+"""The contract between a game and the rest of the product."""
+
+from sim.engine.contract import (
+    Exchange,
+    Game,
+    Imported,
+    Matchup,
+    Mode,
+    Outcome,
+    Scheduled,
+    UnitRecord,
+)
+from sim.engine.errors import ScenarioError
+from sim.engine.fields import Flag, Inches, Listed, Model, Number, OneOf, Target, Text, Unit, Whole
+from sim.engine.keywords import Keyword, KeywordOf, Printed
+from sim.engine.log import ATTACKER, DEFENDER, SIDES
+from sim.engine.scheduler import Batch, Process
+from sim.engine.sides import a_force, copies
+
+__all__ = [
+    "ATTACKER",
+    "DEFENDER",
+    "SIDES",
+    "Batch",
+    "Exchange",
+    "Flag",
+    "Game",
+    "Imported",
+    "Inches",
+    "Keyword",
+    "KeywordOf",
+    "Listed",
+    "Matchup",
+    "Mode",
+    "Model",
+    "Number",
+    "OneOf",
+    "Outcome",
+    "Printed",
+    "Process",
+    "ScenarioError",
+    "Scheduled",
+    "Target",
+    "Text",
+    "Unit",
+    "UnitRecord",
+    "Whole",
+    "a_force",
+    "copies",
+]

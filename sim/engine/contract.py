@@ -1,0 +1,128 @@
+"""What a game supplies. The built-in games use nothing else."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from sim.dice import Column, Trials
+from sim.engine.fields import Model, Unit
+from sim.engine.keywords import Keyword
+from sim.engine.scheduler import Batch
+
+Setup = TypeVar("Setup")
+
+
+class Matchup(NamedTuple):
+    """A checked scenario: each part is an instance of the model that the game declared."""
+
+    attacker: Any
+    defender: Any
+    situation: Any
+    rules: Any
+
+
+class Mode(ABC, Generic[Setup]):
+    """One way of playing a game. Subclass `Exchange` or `Scheduled`."""
+
+    name: str
+    side: type[Model]
+    situation: type[Model] = Model
+    single: bool = False  # a side may be written as one unit, in place of a list of them
+    headline: str = "score"  # "damage" where nobody shoots back
+    metrics: tuple[str, ...] = ()  # columns whose means are reported, beside the four rates
+    distributions: tuple[str, ...] = ()  # columns whose distributions are reported
+    zero_means_never: tuple[str, ...] = ()  # distributions that leave out the value 0
+
+    def prepare(self, matchup: Matchup) -> Setup:
+        """Turn a matchup into what `play` needs; by default, the matchup itself.
+
+        Checks that involve more than one part go here: raise `ScenarioError(cause, field)`.
+        """
+        return matchup  # type: ignore[return-value]
+
+    def notes(self, matchup: Matchup) -> Sequence[str]:
+        """What the result assumes or leaves out, a sentence each."""
+        return ()
+
+    def shape(self, setup: Setup) -> Hashable | None:
+        """Set-ups of equal shape may be played together. None, the default, plays each alone."""
+        return None
+
+
+class Exchange(Mode[Setup]):
+    """A mode that is one rule over a table, and so has exact odds, sampling and replay.
+
+    If it has a `shape`, the numbers that differ between set-ups of one shape may reach `play`
+    as columns. Read them from the set-up after each roll, and do not branch on them.
+    """
+
+    @abstractmethod
+    def play(self, t: Trials, setup: Setup) -> None:
+        """Leave the columns `win` and `loss`, the attacker's, and each metric and distribution."""
+
+
+class UnitRecord(NamedTuple):
+    """One side's units in a batch. Arrays have the shape (units, lanes)."""
+
+    names: list[list[str]]  # for each set-up in the batch
+    columns: dict[str, Column]  # damage_dealt, kills, survival_rate
+
+
+class Outcome(NamedTuple):
+    """How each lane of a batch ended: `win`, `loss`, and each metric and distribution."""
+
+    columns: Mapping[str, Column]
+    units: Sequence[UnitRecord] = ()  # the attacker's, then the defender's
+
+
+class Scheduled(Mode[Setup]):
+    """A mode with rounds and turns, played under the scheduler. It is sampled, never exact."""
+
+    def profiles(self, setup: Setup) -> Collection[Hashable]:
+        """The distinct units of a set-up. Tables grow with their square, so a batch holds few."""
+        return ()
+
+    @abstractmethod
+    def play(self, batch: Batch, setups: Sequence[Setup]) -> Outcome:
+        """Play every lane, each under the set-up that `batch.case` gives it."""
+
+
+@dataclass
+class Imported:
+    """What a roster file holds: units as a scenario would write them, and what went wrong.
+
+    `warnings` concern the whole file, and reach every result. `skipped` holds the name of each
+    unit that could not be read, and the reason.
+    """
+
+    units: list[dict[str, Any]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    skipped: list[tuple[str, str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """A game: its units, its tables and constants, and its modes, the default one first."""
+
+    name: str
+    unit: type[Unit]
+    modes: Sequence[Mode[Any]]
+    rules: type[Model] = Model
+    version: int = 1  # raise it whenever the odds change: stored results depend on it
+    members: str = "units"  # the field of a side that lists its units
+    keywords: Sequence[Keyword] = ()
+    starters: Mapping[str, str | Path] = field(default_factory=dict)  # by mode: YAML, or its file
+    importers: Mapping[str, Callable[[Path], Imported]] = field(default_factory=dict)  # by suffix
+
+    def with_rules(self, rules: Any) -> "Game":
+        """The game under these checked `rules`. Override it if they shape the units or modes."""
+        return self
+
+    def equip(self, card: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str, Any]:
+        """The fields that a scenario's `entry` lays over a roster unit's `card`.
+
+        Override it to expand names, such as those of optional weapons, into their fields.
+        """
+        return dict(entry)

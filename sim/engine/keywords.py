@@ -1,0 +1,121 @@
+"""Keywords: what a game defines, and how a card prints them."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+from pydantic import ValidationInfo
+from pydantic_core import core_schema
+
+from sim.engine import registry
+from sim.engine.errors import fold, shown, suggestion
+from sim.engine.fields import from_roster_file, read_text
+
+MAX_VALUE = 99
+_DISTANCE = re.compile(r'(\d{1,2}(?:\.\d)?)"', re.ASCII)
+_VALUE = re.compile(r'(\d{1,6}(?:\.\d{1,3})?)[+"]?', re.ASCII)
+_PUNCTUATION = str.maketrans({"”": '"', "″": '"', "“": '"', **dict.fromkeys(":()*")})
+
+
+@dataclass(frozen=True, eq=False)
+class Keyword:
+    """A keyword's definition. A game subclasses it to give keywords their effects."""
+
+    game: ClassVar[str] = ""
+
+    name: str
+    value: Literal["none", "required", "optional"] = "none"
+    suffix: Literal["", "+", '"'] = ""  # printed after the value; only inches may be fractions
+    details: tuple[str, ...] = ()  # as in "Heavy (Dash only)"
+    distance: bool = False  # as in '2" Devastating 1'
+    step: int = 1  # the value that `sensitivity` tries
+
+    @property
+    def example(self) -> str:
+        return self.name if self.value == "none" else f"{self.name} {self.step}{self.suffix}"
+
+
+@dataclass(frozen=True)
+class Printed:
+    """A keyword as one card has it. `keyword` is None for one that is not modelled."""
+
+    name: str
+    keyword: Keyword | None = None
+    value: float | None = None
+    detail: str = ""
+    distance: float | None = None
+
+    def __str__(self) -> str:
+        if self.keyword is None:
+            return f"{self.name}*"
+        parts = [
+            f'{self.distance:g}"' if self.distance is not None else "",
+            self.name,
+            f"{self.value:g}{self.keyword.suffix}" if self.value is not None else "",
+            f"({self.detail})" if self.detail else "",
+        ]
+        return " ".join(part for part in parts if part)
+
+
+class KeywordOf:
+    """Marks a field as one of a game's keywords: `Annotated[Printed, KeywordOf("mygame")]`."""
+
+    def __init__(self, game: str) -> None:
+        self.game = game
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        return core_schema.with_info_plain_validator_function(
+            self._read, serialization=core_schema.plain_serializer_function_ser_schema(str)
+        )
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
+        examples = [keyword.example for keyword in registry.keywords(self.game)]
+        return {"type": "string", "examples": examples}
+
+    def _read(self, value: Any, info: ValidationInfo) -> Printed:
+        if isinstance(value, Printed):
+            return value
+        if isinstance(value, dict) and len(value) == 1:  # YAML reads `Immune: Pierce` as a mapping
+            value = "{}: {}".format(*next(iter(value.items())))
+        text = read_text(value)
+        try:
+            return read_keyword(text, registry.keywords(self.game))
+        except ValueError:
+            if from_roster_file(info) or "*" in text:
+                return Printed(text.strip("* "))
+            raise
+
+
+def read_keyword(text: str, known: list[Keyword]) -> Printed:
+    """Read a keyword whatever its case and spacing, or say what is wrong with it."""
+    rest, distance = _bare(text), None
+    if leading := _DISTANCE.match(rest):
+        rest, distance = rest[leading.end() :], float(leading[1])
+    for keyword in sorted(known, key=lambda keyword: -len(keyword.name)):
+        if rest.startswith(name := _bare(keyword.name)):
+            printed = _with_arguments(keyword, rest[len(name) :], distance)
+            if printed is not None:
+                return printed
+    hint = suggestion(text, [keyword.example for keyword in known])
+    raise ValueError(
+        f"{shown(text)} is not a rule that this game models. {hint} "
+        "To keep it as a rule with no effect, end it with *."
+    )
+
+
+def _with_arguments(keyword: Keyword, rest: str, distance: float | None) -> Printed | None:
+    value = None
+    if keyword.value != "none" and (number := _VALUE.match(rest)):
+        rest, value = rest[number.end() :], float(number[1])
+    details = {"": "", **{_bare(detail): detail for detail in keyword.details}}
+    if rest not in details or (distance is not None and not keyword.distance):
+        return None
+    if value is None and keyword.value == "required":
+        raise ValueError(f"{keyword.name} needs a value, as in {keyword.example!r}")
+    if value is not None and (value > MAX_VALUE or (value % 1 and keyword.suffix != '"')):
+        raise ValueError(f"{keyword.name} takes a whole number up to {MAX_VALUE}, not {value:g}")
+    return Printed(keyword.name, keyword, value, details[rest], distance)
+
+
+def _bare(text: str) -> str:
+    return fold(text).translate(_PUNCTUATION)
