@@ -1,0 +1,116 @@
+"""The axes of a sweep: what each one changes, and what its values are called."""
+
+from math import floor, prod
+from typing import Any, NamedTuple
+
+from sim.engine.errors import Problem, ScenarioError, shown, suggestion
+from sim.engine.fields import read_inches, read_number, read_target
+from sim.files.adjustments import is_adjustment
+from sim.files.changes import Change
+from sim.files.document import Origin, origin_of
+from sim.files.limits import MAX_CELLS
+
+_RANGE_KEYS = ("from", "to", "step")
+
+
+class Axis(NamedTuple):
+    name: str
+    labels: list[Any]
+    changes: list[list[Change]]  # for each label
+
+
+def read_axes(sweep: Any) -> list[Axis]:
+    axes: list[Axis] = []
+    problems: list[Problem] = []
+    for name, written in (sweep or {}).items():
+        origin = origin_of(sweep, name)
+        try:
+            axes.append(_axis(name, written, origin))
+        except ValueError as error:
+            problems.append(origin.problem(str(error), f"sweep.{name}"))
+    if (cells := prod(len(axis.labels) for axis in axes)) > MAX_CELLS:
+        problems.append(
+            sweep.origin.problem(f"{cells:,} cells; the limit is {MAX_CELLS:,}", "sweep")
+        )
+    if problems:
+        raise ScenarioError(problems)
+    return axes
+
+
+def label(value: Any) -> Any:
+    """A value as a table shows it."""
+    if is_adjustment(value):
+        signs = {"add": "+", "remove": "-"}
+        items = [(signs[key], item) for key in value for item in _each(value[key])]
+        return " ".join(f"{sign}{label(item)}".replace("+-", "-") for sign, item in items)
+    if isinstance(value, list):
+        return ", ".join(str(label(item)) for item in value) or "none"
+    if isinstance(value, dict):
+        fields = (f"{key}: {label(item)}" for key, item in value.items())
+        return "{" + ", ".join(fields) + "}"
+    return "none" if value is None else value
+
+
+def _each(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _axis(name: str, written: Any, origin: Origin) -> Axis:
+    if isinstance(written, dict) and "cases" in written:
+        return _cases(name, written)
+    if isinstance(written, dict) and not is_adjustment(written):
+        written = _range(written)
+    if not isinstance(written, list) or not written:
+        raise ValueError(
+            f"expected a list, {{from: 8, to: 14}} or {{cases: ...}}, got {shown(written)}"
+        )
+    labels = _numbers_if_mixed([label(value) for value in written])
+    if len(set(map(repr, labels))) < len(labels):
+        raise ValueError("a value is listed twice")
+    return Axis(name, labels, [[Change(name, value, origin)] for value in written])
+
+
+def _numbers_if_mixed(labels: list[Any]) -> list[Any]:
+    """In `[0.25, 0.50]` the second was read as text, in case it was a name."""
+    if all(isinstance(item, str) for item in labels):
+        return labels
+    try:
+        return [read_number(item) for item in labels]
+    except ValueError:
+        return labels
+
+
+def _cases(name: str, written: dict[str, Any]) -> Axis:
+    cases = written["cases"]
+    if len(written) > 1 or not isinstance(cases, dict) or not cases:
+        raise ValueError("expected only `cases`, which maps each case's name to its changes")
+    changes = []
+    for case, paths in cases.items():
+        if not isinstance(paths, dict | None):
+            raise ValueError(f"the case {shown(case)} must map paths to values, not {shown(paths)}")
+        changes.append(
+            [Change(p, value, origin_of(paths, p)) for p, value in (paths or {}).items()]
+        )
+    return Axis(name, list(cases), changes)
+
+
+def _range(written: dict[str, Any]) -> list[float]:
+    for key in written:
+        if key not in _RANGE_KEYS:
+            raise ValueError(
+                f"unknown field {shown(key)}. {suggestion(key, (*_RANGE_KEYS, 'cases'))}"
+            )
+    if "from" not in written or "to" not in written:
+        raise ValueError("a range needs both `from` and `to`")
+    first, last = _bound(written["from"]), _bound(written["to"])
+    step = read_number(written.get("step", 1))
+    if not step or (last - first) / step < 0:
+        raise ValueError(f"a step of {step} never gets from {first} to {last}")
+    if (last - first) / step >= MAX_CELLS:
+        raise ValueError(f"more cells than the limit of {MAX_CELLS:,}")
+    count = floor((last - first) / step + 1e-9) + 1
+    return [read_number(round(first + index * step, 12)) for index in range(count)]
+
+
+def _bound(value: Any) -> float:
+    return read_target(value) if str(value).endswith("+") else read_inches(value)
