@@ -1,0 +1,1 @@
+"""Running cases: exactly or by sampling, on one worker or many, with their intervals."""

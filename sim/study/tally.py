@@ -1,0 +1,66 @@
+"""What is kept of sampled trials: whole-number counts, which add up the same in any order."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from sim.dice import Column, RuleError
+from sim.engine import SIDES, Mode, Outcome
+
+RESULT = "result"  # 1 for a win, 0 for a draw, -1 for a loss
+_WIDEST_BINCOUNT = 100_000
+
+
+@dataclass
+class Tally:
+    trials: int = 0
+    counts: dict[str, Counter[int]] = field(default_factory=dict)  # column -> value -> trials
+    rates: set[str] = field(default_factory=set)  # the columns that hold truth values
+    units: dict[tuple[str, str], Counter[str]] = field(default_factory=dict)  # by side and name
+
+    def add(self, other: "Tally") -> None:
+        self.trials += other.trials
+        self.rates |= other.rates
+        for name, counts in other.counts.items():
+            self.counts.setdefault(name, Counter()).update(counts)
+        for unit, sums in other.units.items():
+            self.units.setdefault(unit, Counter()).update(sums)
+
+
+def tally_of(mode: Mode[Any], outcome: Outcome, lanes: slice, setup: int) -> Tally:
+    """Count the lanes of a batch that played one of its set-ups."""
+    result = results(outcome)[lanes]
+    tally = Tally(len(result), {RESULT: histogram(result)})
+    for name in dict.fromkeys((*mode.metrics, *mode.distributions)):
+        column = outcome.columns[name][lanes]
+        tally.counts[name] = histogram(column)
+        if column.dtype == bool:
+            tally.rates.add(name)
+    for side, record in zip(SIDES, outcome.units, strict=False):
+        sums = {
+            name: column[:, lanes].sum(axis=1).tolist() for name, column in record.columns.items()
+        }
+        for slot, unit in enumerate(record.names[setup]):
+            tally.units[side, unit] = Counter({name: totals[slot] for name, totals in sums.items()})
+    return tally
+
+
+def results(outcome: Outcome) -> Column:
+    win, loss = (outcome.columns[name].astype(bool) for name in ("win", "loss"))
+    if (win & loss).any():
+        raise RuleError("the rule set both `win` and `loss` in one trial")
+    result: Column = win.view(np.int8) - loss.view(np.int8)
+    return result
+
+
+def histogram(column: Column) -> Counter[int]:
+    if column.dtype.kind not in "biu":
+        raise RuleError(f"a reported column must hold whole numbers, not {column.dtype}")
+    low = int(column.min())
+    if int(column.max()) - low > _WIDEST_BINCOUNT:
+        return Counter(column.tolist())
+    counts = np.bincount(column.astype(np.intp) - low)
+    values = np.flatnonzero(counts)
+    return Counter(dict(zip((values + low).tolist(), counts[values].tolist(), strict=True)))
