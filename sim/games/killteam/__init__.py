@@ -1,0 +1,33 @@
+"""Kill Team, 3rd edition (2024)."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from sim.engine import Game
+from sim.games.killteam.constants import Constants
+from sim.games.killteam.exchanges import Fight, Shoot
+from sim.games.killteam.loadouts import named_weapons
+from sim.games.killteam.units import Operative
+from sim.games.killteam.weapon_rules import UNIVERSAL, WeaponRule
+
+__all__ = ["GAME", "WeaponRule"]
+
+
+class KillTeam(Game):
+    def equip(self, card: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str, Any]:
+        return named_weapons(card, entry)
+
+
+_MODES = (Shoot(), Fight())
+
+GAME = KillTeam(
+    name="killteam",
+    unit=Operative,
+    modes=_MODES,
+    rules=Constants,
+    keywords=UNIVERSAL,
+    starters={
+        mode.name: Path(__file__).parent / "starters" / f"{mode.name}.yaml" for mode in _MODES
+    },
+)

@@ -1,0 +1,74 @@
+"""Rolling attack dice, the same for a shot and a fight."""
+
+import numpy as np
+
+from sim.dice import D6, Column, Trials, Value
+from sim.games.killteam.units import Arm
+
+ATTACK_COLUMNS = ("normals", "crits", "fails", "extra_damage")
+
+
+def roll_attack_dice(t: Trials, name: str, weapon: Arm, *, obscured: bool = False) -> None:
+    """Leave the retained `normals` and `crits`, the `fails`, and Devastating's `extra_damage`."""
+    rules = weapon.rules
+
+    def succeeds(face: Column) -> Value:
+        return (face == 6) | ((face >= weapon.hit) & (face != 1))
+
+    def critical(face: Column) -> Value:
+        return (face == 6) | (succeeds(face) & (face >= rules.lethal))
+
+    def accurate() -> Value:
+        return np.minimum(rules.accurate, weapon.attacks).astype(np.int32)
+
+    def failing(shown: int) -> Value:
+        return lambda face: (face == shown) & ~succeeds(face)
+
+    # Only Ceaseless cares which faces failed.
+    by_face = rules.ceaseless and not rules.relentless
+    failed_faces = {f"failed {shown}": failing(shown) for shown in range(1, 6) if by_face}
+
+    t.drop(*ATTACK_COLUMNS)
+    t.roll(
+        name, D6, weapon.attacks - accurate(), successes=succeeds, crits=critical, **failed_faces
+    )
+
+    if rules.relentless or rules.ceaseless or rules.balanced:
+        fails = weapon.attacks - accurate() - t.successes
+        rerolls: Value = fails if rules.relentless else 0
+        for face in failed_faces:
+            rerolls = np.maximum(rerolls, t[face])
+        if rules.balanced:
+            rerolls = rerolls + (fails > rerolls)
+        t.drop(*failed_faces)
+        t.roll(f"{name}, re-rolled", D6, rerolls, successes=succeeds, crits=critical)
+
+    rolled_normals = t.successes - t.crits
+    t.normals = rolled_normals + accurate()
+    t.fails = weapon.attacks - accurate() - t.successes
+    t.drop("successes")
+
+    if obscured:
+        t.normals = np.maximum(t.normals + t.crits - 1, 0)
+        t.crits = 0
+    else:
+        has_crit = t.crits > 0
+        if rules.rending:
+            _promote(t, has_crit & (rolled_normals > 0))
+        if rules.punishing:
+            redeemed = has_crit & (t.fails > 0)
+            t.normals += redeemed
+            t.fails -= redeemed
+        if rules.severe:
+            _promote(t, ~has_crit & (t.normals > 0))
+
+    t.extra_damage = rules.devastating * t.crits
+    for rule, value in rules.added:
+        if rule.after_attack_dice:
+            rule.after_attack_dice(t, value)
+    t.drop("fails")
+
+
+def _promote(t: Trials, one_normal: Column) -> None:
+    t.normals -= one_normal
+    t.crits += one_normal

@@ -1,0 +1,208 @@
+"""The modes `shoot` and `fight`: one action, with exact odds."""
+
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from sim.dice import Trials
+from sim.engine import (
+    SIDES,
+    Exchange,
+    Flag,
+    Matchup,
+    Model,
+    OneOf,
+    ScenarioError,
+    Whole,
+    a_force,
+    copies,
+)
+from sim.engine.errors import fold, shown
+from sim.games.killteam.constants import Constants
+from sim.games.killteam.fighting import Combatant, fight, unblocked_damage
+from sim.games.killteam.shooting import Defence, shoot, shot_odds
+from sim.games.killteam.units import UNARMED, Arm, Operative, Weapon
+
+MAX_SHOTS = 200
+
+
+class Operatives(Model):
+    units: Annotated[tuple[Operative, ...], AfterValidator(a_force)]
+
+    @cached_property
+    def named(self) -> list[tuple[str, Operative]]:
+        return copies(self.units)
+
+    def only(self, role: str, *needed: str) -> Operative:
+        """The side's one operative, which must have the `needed` stats."""
+        if len(self.named) > 1:
+            raise ScenarioError(f"this side is one operative here, not {len(self.named)}", role)
+        return self.having(role, self.named[0][1], *needed)
+
+    def having(self, role: str, unit: Operative, *needed: str) -> Operative:
+        for stat in needed:
+            if getattr(unit, stat) is None:
+                raise ScenarioError("this field is required", f"{self.path(role, unit)}.{stat}")
+        return unit
+
+    def weapons(self, role: str, unit: Operative, kind: str) -> list[Weapon]:
+        """The weapons that it may choose from for this action, of which it needs one."""
+        usable = unit.usable(kind)
+        if unit.weapon and not any(fold(weapon.name) == fold(unit.weapon) for weapon in usable):
+            cause = f"{shown(unit.weapon)} is not a {kind} weapon"
+            raise ScenarioError(cause, f"{self.path(role, unit)}.weapon")
+        return usable
+
+    def path(self, role: str, unit: Operative) -> str:
+        return f"{role}.units.{self.units.index(unit)}"
+
+
+class ShotSituation(Model):
+    cover: Flag = False
+    obscured: Flag = False
+    repeat: Annotated[Whole, Field(ge=1, le=MAX_SHOTS)] = 1
+
+
+class Shot(NamedTuple):
+    unit: str
+    weapon_name: str
+    weapon: Arm
+
+
+class Volley(NamedTuple):
+    shots: tuple[Shot, ...]
+    target: str
+    wounds: int
+    defence: Defence
+
+
+class Shoot(Exchange[Volley]):
+    name = "shoot"
+    side = Operatives
+    situation = ShotSituation
+    single = True
+    headline = "damage"
+    metrics = ("damage",)
+    distributions = ("damage", "attacks_to_kill")
+    zero_means_never = ("attacks_to_kill",)
+
+    def prepare(self, matchup: Matchup) -> Volley:
+        attacker, defender, situation, rules = matchup
+        target = defender.only("defender", "save", "wounds")
+        defence = Defence(target.save, rules.defence_dice, situation.cover, situation.obscured)
+        shots = []
+        for name, unit in attacker.named:
+            weapons = attacker.weapons("attacker", unit, "ranged")
+            if not weapons:
+                cause = "it needs a ranged weapon to shoot"
+                raise ScenarioError(cause, f"{attacker.path('attacker', unit)}.weapons")
+            best = weapons[0]
+            if len(weapons) > 1:
+                best = max(weapons, key=lambda weapon: shot_odds(weapon.arm, defence).mean())
+            shots.append(Shot(name if unit.name else "Attacker", best.label, best.arm))
+        if len(shots) * situation.repeat > MAX_SHOTS:
+            raise ScenarioError(f"more than the limit of {MAX_SHOTS} shots", "situation.repeat")
+        return Volley(
+            tuple(shots) * situation.repeat, target.name or "Defender", target.wounds, defence
+        )
+
+    def shape(self, setup: Volley) -> Hashable:
+        return (
+            setup.defence.obscured,
+            *[(shot[:2], shot.weapon.rules) for shot in setup.shots],
+            setup.target,
+        )
+
+    def notes(self, matchup: Matchup) -> Sequence[str]:
+        notes = _unused_rules(matchup.rules, "shoot", "defence_dice")
+        if (repeat := matchup.situation.repeat) > 1:
+            notes += [
+                f"{weapon.label} is Limited, which counts only in a battle."
+                for unit in matchup.attacker.units
+                for weapon in unit.usable("ranged")
+                if weapon.arm.rules.limited is not None and weapon.arm.rules.limited < repeat
+            ]
+        return notes
+
+    def play(self, t: Trials, setup: Volley) -> None:
+        t.damage = t.attacks_to_kill = 0
+        for number, shot in enumerate(setup.shots, start=1):
+            names = {"unit": shot.unit, "target": setup.target, "weapon": shot.weapon_name}
+            t.log("shoot", "{unit} shoots {target} with its {weapon}", side="attacker", **names)
+            shoot(t, shot.weapon, setup.defence, f" of shot {number}" if number > 1 else "")
+            stood = t.damage < setup.wounds
+            t.damage += t.dealt
+            t.win = t.damage >= setup.wounds
+            t.attacks_to_kill += (stood & t.win) * number
+            t.log(
+                "damage",
+                "{unit} takes {damage} damage",
+                side="defender",
+                unit=setup.target,
+                damage=t.dealt,
+            )
+            t.log(
+                "removed",
+                "{unit} is incapacitated",
+                where=stood & t.win,
+                side="defender",
+                unit=setup.target,
+            )
+            t.drop("dealt", "crits")
+        t.loss = False
+
+
+class Fighters(Operatives):
+    policy: Annotated[str, OneOf("optimal", "strike")] = "optimal"
+
+
+class Fight(Exchange[tuple[Combatant, Combatant]]):
+    name = "fight"
+    side = Fighters
+    single = True
+    metrics = ("edge", "damage", "damage_taken")
+    distributions = ("damage", "damage_taken")
+
+    def prepare(self, matchup: Matchup) -> tuple[Combatant, Combatant]:
+        return _combatant(matchup.attacker, "attacker"), _combatant(matchup.defender, "defender")
+
+    def notes(self, matchup: Matchup) -> Sequence[str]:
+        unarmed = [
+            f"The {role} has no melee weapon, so it rolls no dice."
+            for role, side in zip(SIDES, matchup, strict=False)
+            if not side.named[0][1].usable("melee")
+        ]
+        return [*unarmed, *_unused_rules(matchup.rules, "fight")]
+
+    def play(self, t: Trials, setup: tuple[Combatant, Combatant]) -> None:
+        attacker, defender = setup
+        t.log(
+            "fight",
+            "{unit} fights {target}",
+            side="attacker",
+            unit=attacker.name,
+            target=defender.name,
+        )
+        fight(t, setup)
+        t.damage, t.damage_taken = t["defender damage"], t["attacker damage"]
+        fallen = t.damage_taken >= attacker.wounds, t.damage >= defender.wounds
+        for role, own, fell in zip(SIDES, setup, fallen, strict=True):
+            t.log("removed", "{unit} is incapacitated", where=fell, side=role, unit=own.name)
+        t.win, t.loss = fallen[1] & ~fallen[0], fallen[0] & ~fallen[1]
+        t.edge = t.win * 1 - t.loss
+
+
+def _combatant(side: Fighters, role: str) -> Combatant:
+    unit: Any = side.only(role, "wounds")
+    arms = [weapon.arm for weapon in side.weapons(role, unit, "melee")]
+    if not arms and role == "attacker":
+        raise ScenarioError("it needs a melee weapon to fight", f"{side.path(role, unit)}.weapons")
+    best = max(arms, key=unblocked_damage) if len(arms) > 1 else arms[0] if arms else UNARMED
+    return Combatant(unit.name or role.title(), best, unit.wounds, side.policy == "optimal")
+
+
+def _unused_rules(rules: Constants, mode: str, *used: str) -> list[str]:
+    unused = sorted(rules.model_fields_set.difference(used))
+    return [f"rules.{name} has no effect in `{mode}`." for name in unused]

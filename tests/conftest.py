@@ -1,0 +1,36 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def community_data():
+    """The folder of real community files, which are not ours to ship."""
+    folder = Path(os.environ.get("SIM_COMMUNITY_DATA", ROOT.parent / "shared" / "data"))
+    if not folder.is_dir():
+        pytest.skip("the community data files are absent; set SIM_COMMUNITY_DATA")
+    return folder
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Run the real command in a temporary folder."""
+
+    def run(*arguments):
+        command = [sys.executable, "-m", "sim", *map(str, arguments)]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        assert "Traceback" not in done.stderr, done.stderr
+        done.json = lambda: json.loads(done.stdout)
+        return done
+
+    return run
