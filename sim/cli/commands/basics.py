@@ -1,0 +1,119 @@
+"""`new`, `run`, `replay` and `sweep`."""
+
+import json
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+import sim
+from sim.api.options import RunOptions
+from sim.cli.app import app, print_json, show, warn
+from sim.cli.options import (
+    AsJson,
+    Out,
+    Plugins,
+    ScenarioFile,
+    Seed,
+    Sets,
+    load_plugins,
+    scenario_from,
+    with_run_options,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_ROWS = 60
+
+
+@app.command()
+def new(
+    game: Annotated[str, Argument(help="The game's name.")],
+    mode: Annotated[str | None, Option(help="Which of its starters.")] = None,
+    plugin: Plugins = None,
+) -> None:
+    """Print a commented starter scenario."""
+    load_plugins(plugin)
+    print(sim.new(game, mode), end="")
+
+
+@app.command()
+@with_run_options
+def run(
+    options: RunOptions,
+    file: ScenarioFile,
+    sets: Sets = None,
+    plugin: Plugins = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """The odds of one scenario."""
+    show(sim.run(scenario_from(file, sets, plugin), out=out, **options), as_json=as_json)
+
+
+@app.command()
+def replay(
+    file: ScenarioFile,
+    trial: Annotated[int | None, Option(metavar="K", help="Which trial, from 0.")] = None,
+    dice: Annotated[
+        str | None, Option(metavar="5,6,4", help="The faces to roll, in order.")
+    ] = None,
+    seed: Seed = None,
+    sets: Sets = None,
+    plugin: Plugins = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """One trial, event by event. With --out, the board round by round."""
+    told = sim.replay(scenario_from(file, sets, plugin), trial=trial, dice=dice, seed=seed, out=out)
+    if as_json:
+        print_json(told.to_list())
+    else:
+        print(told)
+    warn(told.warnings)
+
+
+@app.command()
+@with_run_options
+def sweep(
+    options: RunOptions,
+    file: ScenarioFile,
+    sets: Sets = None,
+    plugin: Plugins = None,
+    out: Out = None,
+    as_json: AsJson = False,
+) -> None:
+    """Every cell of the scenario's sweep, as a table and plots."""
+    table = sim.sweep(scenario_from(file, sets, plugin), out=out, **options)
+    if as_json:
+        cells = json.loads(table.to_json(orient="records", double_precision=15))
+        print_json({**table.attrs, "cells": cells})
+    else:
+        print(_summary(table))
+    warn(table.attrs["warnings"])
+    if out:
+        warn([str(out)], "saved in")
+
+
+def _summary(table: "pd.DataFrame") -> str:
+    from sim.report.numbers import number, with_interval, words
+    from sim.report.terminal import text_table
+    from sim.study.intervals import Estimate
+
+    axes, headline = table.attrs["axes"], table.attrs["headline"]
+    others = ["win_rate", "draw_rate", "loss_rate"] if headline == "score" else ["win_rate"]
+    rows = [
+        [
+            *(row[axis] for axis in axes),
+            with_interval(
+                headline, Estimate(*(row[headline + end] for end in ("", "_low", "_high")))
+            ),
+            *(number(metric, row[metric]) for metric in others),
+        ]
+        for row in table.head(_MOST_ROWS).to_dict("records")
+    ]
+    text = text_table(
+        [*axes, f"attacker's {words(headline)}", *map(words, others)], rows, left=len(axes)
+    )
+    more = len(table) - len(rows)
+    return f"{text}\n... and {more:,} more cells: --out saves them all" if more else text

@@ -1,0 +1,29 @@
+"""An event log as a report that a player can read."""
+
+from collections.abc import Sequence
+
+from sim.dice.trials import Event
+from sim.report.terminal import printable
+
+_OPEN_A_TURN = ("activate", "counteract")
+_STAND_ALONE = ("board", "deploy", "initiative", "score", "end")
+
+
+def battle_report(events: Sequence[Event]) -> str:
+    """A heading for each round, and each unit's turn with what came of it set in beneath."""
+    lines: list[str] = []
+    round_, in_turn = None, False
+    for event in events:
+        if event.get("round", round_) != round_:
+            round_, in_turn = event["round"], False
+            lines += ["", f"Round {round_}"]
+        opens = event["event"] in _OPEN_A_TURN
+        in_turn = in_turn and not opens and event["event"] not in _STAND_ALONE
+        text = event.get("text") or ", ".join(f"{key} {value}" for key, value in event.items())
+        if event["event"] == "end":
+            lines += ["", text]
+        else:
+            side = f"[{event['side']}] " if "side" in event and not in_turn else ""
+            lines.append("  " * (bool(round_) + in_turn) + side + text)
+        in_turn = in_turn or opens
+    return printable("\n".join(lines).strip("\n"))
