@@ -1,0 +1,1 @@
+"""Balance answers: what is too strong, why, and what to change."""

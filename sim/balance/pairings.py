@@ -1,0 +1,128 @@
+"""Who meets whom: a scenario's entrants, or else its roster's units, each against each."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import Any, NamedTuple
+
+from sim.engine import SIDES, Matchup, ScenarioError
+from sim.files.cases import Case
+from sim.files.document import Fields, Items
+from sim.files.roster import without_source
+from sim.files.scenario import Scenario
+from sim.files.validation import field_names, validated
+
+MAX_ENTRANTS = 100
+
+
+class Pairing(NamedTuple):
+    attacker: str
+    defender: str
+    case: Case
+
+
+def pairings(scenario: Scenario, left_out: list[str] | None = None) -> list[Pairing]:
+    """Every ordered pair, mirrors included. `left_out` gathers why some cannot be played.
+
+    Where nobody shoots back, an entrant may be only a shooter or only a target. Elsewhere one
+    that cannot play its own mirror is an error, or is left out if it came from the roster.
+    """
+    notes = [] if left_out is None else left_out
+    sides = _entrants(scenario, notes)
+    if len(sides) > MAX_ENTRANTS:
+        cause = f"{len(sides)} entrants; the limit is {MAX_ENTRANTS}. List some under `entrants`"
+        raise scenario.document.origin.error(cause, "entrants")
+    found, refused = [], {}
+    for attacker, defender in product(sides, repeat=2):
+        try:
+            case = case_between(scenario, sides[attacker], sides[defender])
+            found.append(Pairing(attacker, defender, case))
+        except ScenarioError as error:
+            refused[attacker, defender] = error
+    reasons = list(dict.fromkeys(_reason(pair, error) for pair, error in refused.items()))
+    two_sided = scenario.parts.mode.headline == "score"
+    if two_sided:
+        unfit = {name for name in sides if (name, name) in refused}
+        unfit |= {pair[0] for pair in refused if not unfit.intersection(pair)}
+        found = [pairing for pairing in found if not unfit.intersection(pairing[:2])]
+    if not found or (refused and two_sided and scenario.parts.entrants):
+        cause = "; ".join([*reasons, *notes][:5])
+        raise scenario.document.origin.error(cause, "entrants" if scenario.parts.entrants else "")
+    notes += [f"Left out: {reason}." for reason in reasons]
+    return found
+
+
+def case_between(scenario: Scenario, attacker: Any, defender: Any) -> Case:
+    parts = scenario.parts
+    return scenario.case_of(Matchup(attacker, defender, parts.situation, parts.rules))
+
+
+def unit_cards(scenario: Scenario) -> dict[str, Fields]:
+    """The roster's units by name; without a roster, the units that the sides write out."""
+    parts = scenario.parts
+    if parts.roster.cards:
+        return named_cards(parts.roster.cards)
+    sides = [parts.resolved.get(role) for role in SIDES]
+    sides += (parts.resolved.get("entrants") or {}).values()
+    cards: list[Fields] = []
+    for side, role in zip(sides, (*SIDES, *parts.entrants), strict=True):
+        for unit in (side or {}).get(parts.game.members) or ():
+            card = Fields(unit)
+            card.pop("count", None)
+            card["name"] = card.get("name") or role.title()
+            if card not in cards:
+                cards.append(card)
+    return named_cards(cards)
+
+
+def named_cards(cards: Iterable[Fields]) -> dict[str, Fields]:
+    """Each card under its name, with its title, file or number where names clash."""
+    listed = list(cards)
+    names = [str(card["name"]) for card in listed]
+    for mark in ("title", "from", None):
+        clashes, seen = Counter(names), Counter[str]()
+        for at, (name, card) in enumerate(zip(names, listed, strict=True)):
+            seen[name] += 1
+            extra = card.get(mark) if mark else seen[name]
+            if clashes[name] > 1 and extra:
+                names[at] = f"{name} ({extra})"
+    return dict(zip(names, listed, strict=True))
+
+
+def lone_side(scenario: Scenario, card: Fields, conduct: Mapping[str, Any]) -> Any:
+    """A side of one copy of this unit."""
+    parts, unit = scenario.parts, without_source(card)
+    unit.pop("count", None)
+    side = Fields({**conduct, parts.game.members: Items([unit], unit.origin)}, unit.origin)
+    return validated(parts.mode.side, side)
+
+
+def conduct_of(scenario: Scenario) -> dict[str, Any]:
+    """How sides made from the roster play: as the scenario's attacker does, if it has one."""
+    written = scenario.parts.resolved.get("attacker") or {}
+    known = field_names(scenario.parts.mode.side)
+    return {key: written[key] for key in ("policy", "forbid") if key in written and key in known}
+
+
+def _entrants(scenario: Scenario, notes: list[str]) -> dict[str, Any]:
+    if scenario.parts.entrants:
+        return scenario.parts.entrants
+    cards, sides = unit_cards(scenario), {}
+    if not cards:
+        raise scenario.document.origin.error("this command needs `entrants` or a `roster`")
+    for name, card in cards.items():
+        try:
+            sides[name] = lone_side(scenario, card, conduct_of(scenario))
+        except ScenarioError as error:
+            problem = error.problems[0]
+            notes.append(f"Left out: {name}: {problem.field}: {problem.cause}.")
+    return sides
+
+
+def _reason(pair: tuple[str, str], error: ScenarioError) -> str:
+    problem = error.problems[0]
+    role, _, field = problem.field.partition(".")
+    if role not in SIDES:
+        return f"{pair[0]} against {pair[1]}: {problem.cause}"
+    place = f" ({field.rpartition('.')[2]})" if field else ""
+    return f"{pair[SIDES.index(role)]} as the {role}: {problem.cause}{place}"
