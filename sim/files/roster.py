@@ -49,6 +49,7 @@ class Roster:
         """The one card that `unit`, and perhaps `from` and `title`, pick out."""
         name = fold(entry["unit"])
         named = [card for card in self.cards if fold(card["name"]) == name]
+        named = named or [card for card in self.cards if name in _titled_names(card)]
         if not named:
             raise ScenarioError(self._not_found(entry["unit"]), "unit")
         fitting = named
@@ -132,6 +133,12 @@ def _check_card(cards: Items, game: Game) -> None:
         cause = "a unit in a roster needs a name"
         raise ScenarioError([located(document, ["roster", len(cards) - 1], cause)])
     card.checked_as = game.unit
+
+
+def _titled_names(card: Fields) -> tuple[str, ...]:
+    """A `Warrior` with the title `Red Guards` is also a `Red Guard Warrior`."""
+    name, title = fold(card["name"]), fold(card.get("title", ""))
+    return title + name, title.removesuffix("s") + name, name + title, f"{name}({title})"
 
 
 def _same_file(source: str, wanted: Any) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from sim.engine import Game, Imported, ScenarioError
 from sim.engine.errors import Problem
 from sim.files.document import Fields, Origin, adopted
+from sim.files.json_reader import read_json, records
 from sim.files.validation import validated
 from sim.files.yaml_reader import read_yaml
 
@@ -16,7 +17,7 @@ _OUR_SUFFIXES = (".yaml", ".yml", ".json")
 def read_roster(path: Path, game: Game) -> Imported:
     """A file's units, checked and in a scenario's spelling, with unknown rules marked `*`."""
     suffix = path.suffix.lower()
-    if suffix in game.importers:
+    if suffix in game.importers and not (suffix == ".json" and _is_ours(read_json(path))):
         return _checked(game.importers[suffix](path), path, game, skip_bad=True)
     if suffix in _OUR_SUFFIXES:
         return _checked(_listed_units(path), path, game, skip_bad=False)
@@ -24,6 +25,13 @@ def read_roster(path: Path, game: Game) -> Imported:
     raise ScenarioError(
         f"a {game.name} roster is one of these kinds of file: {kinds}", file=str(path)
     )
+
+
+def _is_ours(data: Any) -> bool:
+    """Community files are JSON too."""
+    if isinstance(data, list):
+        return all("name" in unit for unit in records(data))
+    return isinstance(data, dict) and "units" in data
 
 
 def _listed_units(path: Path) -> Imported:

@@ -1,30 +1,46 @@
 """XML, read without entities and without namespaces."""
 
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
+from defusedxml.ElementTree import DefusedXMLParser
 
 from sim.engine.errors import ScenarioError
-from sim.files.limits import MAX_NESTING, MAX_ROSTER_BYTES
-from sim.files.text import read_bytes
+from sim.files.limits import MAX_NESTING, MAX_XML_ELEMENTS
+
+_DEEPEST = 2 * MAX_NESTING  # XML wraps each list in an element of its own
 
 
-def read_xml(path: Path) -> Element:
+def parse_xml(data: bytes, path: Path) -> Element:
+    if data.count(b"<") - data.count(b"</") > MAX_XML_ELEMENTS:
+        cause = f"more than the limit of {MAX_XML_ELEMENTS:,} XML elements"
+        raise ScenarioError(cause, file=str(path))
+    parser = DefusedXMLParser(target=_Builder(path), forbid_dtd=True)
     try:
-        root: Element = fromstring(read_bytes(path, MAX_ROSTER_BYTES), forbid_dtd=True)
+        parser.feed(data.lstrip())
+        root: Element = parser.close()
     except ScenarioError:
         raise
     except DefusedXmlException:
         raise ScenarioError("XML entities and DTDs are not allowed", file=str(path)) from None
     except (ParseError, ValueError, LookupError) as error:
         raise ScenarioError(f"not valid XML: {error}", file=str(path)) from None
-    level = [root]
-    for _ in range(MAX_NESTING):
-        for element in level:
-            element.tag = element.tag.rpartition("}")[2]
-        level = [child for element in level for child in element]
-    if level:
-        raise ScenarioError(f"nested more than {MAX_NESTING} levels deep", file=str(path))
     return root
+
+
+class _Builder(TreeBuilder):
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path, self._depth = path, 0
+
+    def start(self, tag: Any, attributes: Any, /) -> Element:
+        self._depth += 1
+        if self._depth > _DEEPEST:
+            raise ScenarioError(f"nested more than {_DEEPEST} levels deep", file=str(self._path))
+        return super().start(tag.rpartition("}")[2], attributes)
+
+    def end(self, tag: Any, /) -> Element:
+        self._depth -= 1
+        return super().end(tag.rpartition("}")[2])

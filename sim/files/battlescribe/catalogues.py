@@ -1,0 +1,91 @@
+"""A catalogue, with the game system and the other catalogues that it links to."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from sim.engine.errors import ScenarioError
+from sim.files.archives import is_zip, opened_zip, unpacked
+from sim.files.limits import MAX_CATALOGUE_ENTRIES, MAX_ROSTER_BYTES
+from sim.files.text import read_bytes
+from sim.files.xml_reader import parse_xml
+
+SUFFIXES = (".cat", ".catz", ".gst", ".gstz")
+_ROOT_ID = re.compile(rb"""<(?:catalogue|gameSystem)\s(?:[^<>]{0,2000}?\s)?id=["']([^"']+)""")
+
+
+class Catalogue:
+    """Linked files are looked for in the same folder. `missing` names those that are not there."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.root = parse_xml(_xml_in(path), path)
+        if self.root.tag not in ("catalogue", "gameSystem"):
+            raise ScenarioError("not a BattleScribe catalogue or game system", file=str(path))
+        self.name = " ".join(self.root.get("name", "").split())
+        self.missing: list[str] = []
+        self._elements = _by_id(self.root)
+        self._linked_files_read = False
+        self._entries_left = MAX_CATALOGUE_ENTRIES
+
+    def target(self, link: Element) -> Element | None:
+        """What a link points to. The game system is large, so it is read only if needed."""
+        wanted = link.get("targetId", "")
+        if wanted not in self._elements and not self._linked_files_read:
+            self._linked_files_read = True
+            self._read_linked_files()
+        return self._elements.get(wanted)
+
+    def count_entry(self) -> None:
+        self._entries_left -= 1
+        if self._entries_left < 0:
+            cause = f"its links lead to more than the limit of {MAX_CATALOGUE_ENTRIES:,} entries"
+            raise ScenarioError(cause, file=str(self.path))
+
+    def _read_linked_files(self) -> None:
+        links = self.root.iterfind("catalogueLinks/catalogueLink")
+        wanted = {
+            link.get("targetId", ""): f"the catalogue {link.get('name', '')}" for link in links
+        }
+        if system := self.root.get("gameSystemId"):
+            wanted[system] = "its game system, a .gst file"
+        for path, identity, data in self._neighbours():
+            if wanted.pop(identity, None):
+                self._elements = _by_id(parse_xml(data, path)) | self._elements
+            if not wanted:
+                break
+        self.missing = list(wanted.values())
+
+    def _neighbours(self) -> Iterator[tuple[Path, str, bytes]]:
+        paths = [p for p in self.path.parent.glob("*") if p.suffix.lower() in SUFFIXES]
+        for path in sorted(paths, key=lambda path: ("gst" not in path.suffix.lower(), path)):
+            data = b""
+            with suppress(ScenarioError):  # a broken file that may well be unrelated
+                data = _xml_in(path)
+            if found := _ROOT_ID.search(data[:4000].replace(b"\0", b"")):
+                yield path, found[1].decode(errors="replace"), data
+
+
+def _xml_in(path: Path) -> bytes:
+    data = read_bytes(path, MAX_ROSTER_BYTES)
+    if not is_zip(data):
+        return data
+    with opened_zip(data, path) as archive:
+        names = [
+            name
+            for name in archive.namelist()
+            if name.lower().endswith((".cat", ".gst")) and not name.startswith("__MACOSX")
+        ]
+        if len(names) != 1:
+            cause = f"expected one .cat or .gst file inside, and found {len(names)}"
+            raise ScenarioError(cause, file=str(path))
+        if archive.getinfo(names[0]).file_size > MAX_ROSTER_BYTES:
+            cause = f"unpacks to more than the limit of {MAX_ROSTER_BYTES:,} bytes"
+            raise ScenarioError(cause, file=str(path))
+        return unpacked(archive, names[0])
+
+
+def _by_id(root: Element) -> dict[str, Element]:
+    return {identity: element for element in root.iter() if (identity := element.get("id"))}

@@ -1,0 +1,112 @@
+"""Operatives from killteamjson, in any of its three layouts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sim.engine import Imported, ScenarioError
+from sim.files.json_reader import Record, read_json, records, text_of
+from sim.games.killteam.importers.cards import WeaponLine, operative
+from sim.games.killteam.importers.spellings import weapon_rules
+
+_STATS = (("APL",), ("MOVE", "M"), ("SAVE", "SV"), ("WOUNDS", "W"))
+_KINDS = {"R": "ranged", "M": "melee"}
+_DEFAULT_MARKS = ("isDefault", "isdefault")
+
+
+def read_teams(path: Path) -> Imported:
+    imported = Imported()
+    unsure = []
+    for team in _teams(read_json(path)):
+        for written in _operatives(team):
+            name = text_of(written, "opTypeName", "opname")
+            if (edition := text_of(team, "edition")) not in ("", "kt24"):
+                imported.skipped.append((name, f"it is for the edition {edition}, not kt24"))
+                continue
+            imported.units.append(card := _operative(name, written, team))
+            if _loadout_is_unknown(written, card):
+                unsure.append(name)
+    if not imported.units and not imported.skipped:
+        cause = "holds no operatives: expected killteamjson's teams, or a mapping with `units`"
+        raise ScenarioError(cause, file=str(path))
+    if unsure:
+        imported.warnings.append(
+            f"{path.name} does not say which weapons are alternatives, so unless `weapons` names "
+            f"some, these carry all of theirs: {', '.join(unsure[:12])}"
+            f"{', ...' if unsure[12:] else '.'}"
+        )
+    return imported
+
+
+def _teams(data: Any) -> Iterator[Record]:
+    for item in records(data):
+        yield from records(item.get("killteams")) or [item]
+
+
+def _operatives(team: Record) -> Iterator[Record]:
+    yield from records(team.get("opTypes"))
+    for fireteam in records(team.get("fireteams")):
+        yield from records(fireteam.get("operatives"))
+
+
+def _operative(name: str, written: Record, team: Record) -> dict[str, Any]:
+    rules = [
+        *records(team.get("teamAbilities")),
+        *(
+            r
+            for key in ("abilities", "actions", "uniqueactions")
+            for r in records(written.get(key))
+        ),
+    ]
+    return operative(
+        name,
+        text_of(team, "killteamName", "killteamname"),
+        [text_of(written, *keys) for keys in _STATS],
+        _lines(records(written.get("weapons")), team),
+        [text_of(rule, "abilityName", "title", "name") for rule in rules],
+    )
+
+
+def _lines(weapons: list[Record], team: Record) -> Iterator[WeaponLine]:
+    any_default = any(map(_is_default, weapons))
+    for weapon in weapons:
+        name = text_of(weapon, "wepName", "wepname")
+        for profile in records(weapon.get("profiles")):
+            mode = text_of(profile, "profileName", "name")
+            yield WeaponLine(
+                f"{name} ({mode.lower()})" if mode else name,
+                _KINDS.get(text_of(weapon, "wepType", "weptype"), ""),
+                text_of(profile, "ATK", "A"),
+                text_of(profile, "HIT", "BS"),
+                text_of(profile, "DMG", "D"),
+                weapon_rules(_rules_text(profile, team)),
+                _is_default(weapon) or not any_default,
+            )
+
+
+def _is_default(weapon: Record) -> bool:
+    return text_of(weapon, *_DEFAULT_MARKS).lower() in ("1", "true")
+
+
+def _loadout_is_unknown(written: Record, card: dict[str, Any]) -> bool:
+    weapons = {(w["type"], w["name"].partition(" (")[0]) for w in card["weapons"]}
+    several = max(Counter(kind for kind, _ in weapons).values(), default=0) > 1
+    return several and not any(map(_is_default, records(written.get("weapons"))))
+
+
+def _rules_text(profile: Record, team: Record) -> str:
+    if not isinstance(profile.get("WR"), list):
+        return text_of(profile, "WR", "SR")
+    names = {text_of(r, "id"): text_of(r, "name") for r in records(team.get("weapon_rules"))}
+    return ", ".join(
+        _rule_text(rule, names) if isinstance(rule, dict) else str(rule) for rule in profile["WR"]
+    )
+
+
+def _rule_text(rule: Record, names: dict[str, str]) -> str:
+    """`{"id": "WR-UNIV-PIERCING", "details": "Crits", "number": 1}` is `Piercing Crits 1`."""
+    identity, distance = text_of(rule, "id"), text_of(rule, "prefix_num")
+    name = names.get(identity) or identity.removeprefix("WR-UNIV-").replace("-", " ").title()
+    parts = [distance and f'{distance}"', name, text_of(rule, "details"), text_of(rule, "number")]
+    return " ".join(filter(None, parts))
