@@ -1,0 +1,50 @@
+"""Step 2 of an attack: the pool that a unit's weapons form."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sim.games.legion.keywords import Attacking, attacking
+from sim.games.legion.units import Squad
+from sim.games.legion.weapons import COLOURS, MELEE, Weapon
+
+Firing = Sequence[tuple[Weapon, int]]  # each weapon, and the minis that fire it
+
+
+class Pool(NamedTuple):
+    """An attack as the dice see it. Dice are counted red, black, white."""
+
+    dice: tuple[int, ...]
+    sprayed: tuple[int, ...]  # added once for each defending mini
+    melee: bool
+    surge: str  # what the unit's chart makes of one
+    keywords: Attacking
+
+    def against(self, minis: int) -> "Pool":
+        """The pool with Spray worked out for this many defending minis."""
+        dice = tuple(own + each * minis for own, each in zip(self.dice, self.sprayed, strict=True))
+        return self._replace(dice=dice, sprayed=(0, 0, 0))
+
+
+def form_pool(unit: Squad, firing: Firing, range_: int, *, downgrade: bool = False) -> Pool:
+    """X values add up, once for each mini that fires; other keywords cover the whole pool.
+
+    With `downgrade`, the dice of Cumbersome weapons drop a colour.
+    """
+    dice, sprayed = [0, 0, 0], [0, 0, 0]
+    printed = list(unit.keywords)
+    high_velocity = True
+    for weapon, minis in firing:
+        own = attacking((*unit.keywords, *weapon.keywords))
+        high_velocity &= bool(own.high_velocity)
+        printed += weapon.keywords * minis
+        for position, colour in enumerate(COLOURS):
+            rolled_as = min(position + (downgrade and own.cumbersome), len(COLOURS) - 1)
+            (sprayed if own.spray else dice)[rolled_as] += getattr(weapon.dice, colour) * minis
+    keywords = attacking(printed)._replace(high_velocity=high_velocity, spray=0, cumbersome=0)
+    return Pool(tuple(dice), tuple(sprayed), range_ == MELEE, unit.surge_attack, keywords)
+
+
+def in_range(unit: Squad, range_: int) -> Firing:
+    """Every weapon that reaches this range, with all the minis that carry it."""
+    carried = ((weapon, unit.carriers(weapon)) for weapon in unit.weapons)
+    return [(weapon, minis) for weapon, minis in carried if minis and weapon.range.covers(range_)]
