@@ -6,7 +6,7 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from typing import TypeVar
 
-from sim.engine import Game, Keyword, ScenarioError, registry
+from sim.engine import Game, Keyword, ScenarioError, provenance, registry
 from sim.files.writing import Destination
 
 Added = TypeVar("Added")
@@ -14,16 +14,17 @@ Added = TypeVar("Added")
 
 def register(added: Added) -> Added:
     """Make a game, keyword or policy known by its name, in place of any that had it."""
-    from sim.engine.battle.policies import Policy
-
+    provenance.note_registration()
     if isinstance(added, Game):
         registry.add_game(added)
     elif isinstance(added, Keyword):
         registry.add_keyword(added)
-    elif isinstance(added, Policy):
-        registry.add_policy(added.name, added)
     else:
-        raise TypeError(f"expected a Game, a Keyword or a Policy, got {added!r}")
+        from sim.engine.battle.policies import Policy
+
+        if not isinstance(added, Policy):
+            raise TypeError(f"expected a Game, a Keyword or a Policy, got {added!r}")
+        registry.add_policy(added.name, added)
     return added
 
 
@@ -37,5 +38,7 @@ def load_plugin(file: Destination) -> None:
     if spec is None or spec.loader is None or not path.is_file():
         raise ScenarioError("no such Python file", file=str(path))
     sys.modules[name] = module = module_from_spec(spec)
-    spec.loader.exec_module(module)
+    provenance.note_source(path, path.read_bytes())
+    with provenance.loading_plugin():
+        spec.loader.exec_module(module)
     cloudpickle.register_pickle_by_value(module)

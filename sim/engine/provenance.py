@@ -1,0 +1,104 @@
+"""Where the code beside ours came from: to key stored results, and to place its mistakes."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+from traceback import format_exception
+
+from sim.engine.errors import Problem, ScenarioError
+
+_FRAME = re.compile(r'^ *File "(.+)", line (\d+)', re.MULTILINE)
+
+
+class _Record:
+    """What this process has loaded."""
+
+    def __init__(self) -> None:
+        self.digests: dict[Path, str] = {}  # of each source file, as it was when loaded
+        self.history: list[str] = []  # in order, since a later plug-in replaces an earlier one
+        self.loading = 0
+        self.untraceable = False
+
+
+_record = _Record()
+
+
+def plugin_fingerprint() -> str | None:
+    """A hash of the source of every plug-in loaded, or "" if there are none.
+
+    None if something was registered outside a plug-in, as in a notebook: its source is unknown.
+    """
+    if _record.untraceable:
+        return None
+    return sha256(" ".join(_record.history).encode()).hexdigest() if _record.history else ""
+
+
+def note_source(file: Path, source: bytes) -> None:
+    """Count a file as part of a plug-in."""
+    digest = _record.digests[file] = sha256(source).hexdigest()
+    if digest in _record.history:
+        _record.history.remove(digest)
+    _record.history.append(digest)
+
+
+def note_registration() -> None:
+    _record.untraceable |= not _record.loading
+
+
+@contextmanager
+def loading_plugin() -> Iterator[None]:
+    """Whatever is registered meanwhile comes from source that the caller notes."""
+    _record.loading += 1
+    try:
+        yield
+    finally:
+        _record.loading -= 1
+
+
+@contextmanager
+def loading_installed(name: str, module: str) -> Iterator[None]:
+    """Note the package behind an entry point, and report its failure as bad input."""
+    package = module.partition(".")[0]
+    try:
+        if package != "sim":
+            for file in _files_of(package):
+                if file not in _record.digests:  # Python imports a module only once
+                    note_source(file, file.read_bytes())
+        with loading_plugin():
+            yield
+    except Exception as error:
+        problem = blame(error) or Problem(described(error))
+        cause = f"the installed plug-in {name!r} did not load: {problem.cause}"
+        raise ScenarioError([problem._replace(cause=cause)]) from error
+
+
+def blame(error: BaseException) -> Problem | None:
+    """The error at the last line of a plug-in that it passed through, if it passed through one."""
+    # A worker's traceback comes back only as text, which is listed with the error's causes.
+    for block in "".join(format_exception(error)).split("Traceback (most recent call last)"):
+        for file, line in reversed(_FRAME.findall(block)):
+            if Path(file) in _record.digests:
+                return Problem(described(error), file=file, place=f"line {line}")
+    return None
+
+
+def described(error: BaseException) -> str:
+    if isinstance(error, ScenarioError):
+        return str(error)
+    return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
+
+
+def _files_of(package: str) -> list[Path]:
+    """A top-level module's file, or all of a package's, tables and other data included."""
+    from importlib.util import find_spec
+
+    spec = sys.modules[package].__spec__ if package in sys.modules else find_spec(package)
+    if spec is None:
+        return []
+    if spec.submodule_search_locations is None:
+        return [Path(spec.origin)] if spec.origin and Path(spec.origin).is_file() else []
+    files = (file for root in spec.submodule_search_locations for file in Path(root).rglob("*"))
+    return sorted(file for file in files if file.is_file() and "__pycache__" not in file.parts)
