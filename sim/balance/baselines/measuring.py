@@ -1,0 +1,67 @@
+"""Running cases that each have their own method, trials and seed."""
+
+from collections.abc import Callable, Sequence
+from math import sqrt
+from typing import NamedTuple
+
+from sim.balance.baselines.statistics import Reading
+from sim.engine import ScenarioError
+from sim.files.cases import Case
+from sim.files.checking import RATES
+from sim.files.limits import MAX_TRIALS
+from sim.study.answers import Answer
+from sim.study.intervals import trials_for_rate
+from sim.study.options import Options
+from sim.study.runs import evaluate
+
+
+class Run(NamedTuple):
+    case: Case
+    method: str
+
+    @classmethod
+    def of(cls, case: Case, method: str, trials: int, seed: int) -> "Run":
+        if trials > MAX_TRIALS:
+            cause = f"that needs more than {MAX_TRIALS:,} trials; ask for a larger shift"
+            raise ScenarioError(cause, "shift")
+        return cls(case._replace(trials=trials, seed=seed), method)
+
+
+Runner = Callable[[Sequence[Run]], list[Answer]]
+
+
+def runner(options: Options) -> Runner:
+    """Runs on the workers that the options ask for."""
+
+    def answers(runs: Sequence[Run]) -> list[Answer]:
+        found: dict[int, Answer] = {}
+        for method in dict.fromkeys(run.method for run in runs):
+            cases = {at: run.case for at, run in enumerate(runs) if run.method == method}
+            own = {"method": method, "trials": None, "precision": None, "seed": None}
+            done = evaluate(list(cases.values()), options.model_copy(update=own))
+            found.update(zip(cases, done, strict=True))
+        return [found[at] for at in range(len(runs))]
+
+    return answers
+
+
+def asked_trials(options: Options) -> int | None:
+    """The trials of a check, if the user chose them in place of a shift."""
+    if options.precision is None:
+        return options.trials
+    if options.precision**2 * MAX_TRIALS <= 1:
+        raise ScenarioError(f"that needs more than {MAX_TRIALS:,} trials", "precision")
+    return trials_for_rate(options.precision)
+
+
+def guarded_metrics(case: Case) -> list[str]:
+    """The headline, and every rate: draws can turn into wins and losses at the same score."""
+    return list(dict.fromkeys([case.mode.headline, *RATES]))
+
+
+def reading(answer: Answer, metric: str) -> Reading:
+    value, tally = answer.metrics[metric].value, answer.tally
+    if tally is None or metric in RATES:
+        return Reading(value, answer.trials)
+    squares = sum(count * (each - value) ** 2 for each, count in tally.counts[metric].items())
+    return Reading(value, tally.trials, sqrt(squares / max(tally.trials - 1, 1)))
