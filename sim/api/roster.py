@@ -1,26 +1,31 @@
 """`sim roster`."""
 
-import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import yaml
+from pydantic import BaseModel
 
-from sim.engine import Imported, ScenarioError
-from sim.engine.contract import Game
-from sim.engine.registry import find_game
+from sim.engine import Game, Imported, Printed, ScenarioError, Unit
 from sim.files.axes import label
+from sim.files.checking import shaped_by_rules
 from sim.files.document import plain
-from sim.files.roster_files import FORMAT, read_roster
-from sim.files.writing import Destination, write_text
+from sim.files.roster import without_source
+from sim.files.roster_files import FORMAT, card_of, read_roster, write_roster
+from sim.files.scenario import Source, game_of, is_scenario_file, load
+from sim.files.validation import validated
+from sim.files.writing import Destination
 from sim.report.terminal import text_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_NOT_IN_PLAY = ("other_weapons", "upgrade_options")
+_NOT_LISTED = ("unmodelled", "caveats", "upgrade_options")
+
 
 class RosterListing:
-    """The units of one file."""
+    """The units of one file. `coverage` counts their rules, and those that are modelled."""
 
     def __init__(self, game: Game, imported: Imported) -> None:
         self._game = game
@@ -29,17 +34,26 @@ class RosterListing:
             *imported.warnings,
             *(f"Skipped {name}: {reason}" for name, reason in imported.skipped),
         ]
+        modelled = missing = 0
         for written in self.units:
-            unit = game.unit.model_validate(written)
+            unit = validated(game.unit, written, roster_file=True)
             self.warnings += [f"{unit.name}: {caveat}" for caveat in unit.caveats]
             if rules := unit.not_modelled():
                 self.warnings.append(f"Not modelled for {unit.name}: {', '.join(rules)}.")
+            modelled, missing = modelled + len(_modelled(unit)), missing + len(rules)
+        total = modelled + missing
+        self.coverage = {
+            "rules": total,
+            "modelled": modelled,
+            "share": modelled / total if total else 1.0,
+        }
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": FORMAT,
             "game": self._game.name,
             "units": self.units,
+            "coverage": self.coverage,
             "warnings": self.warnings,
         }
 
@@ -51,41 +65,86 @@ class RosterListing:
     def __str__(self) -> str:
         rows = self._rows()
         columns = list(dict.fromkeys(column for row in rows for column in row))
-        return text_table(
-            columns, ([row.get(c, "") for c in columns] for row in rows), left=len(columns)
+        cells = ([row.get(column, "") for column in columns] for row in rows)
+        return (
+            f"{text_table(columns, cells, left=len(columns))}\n\n"
+            f"Units: {len(rows)}. Rules modelled: {self.coverage['modelled']} of "
+            f"{self.coverage['rules']} ({self.coverage['share']:.0%})."
         )
 
     __repr__ = __str__
 
-    def _rows(self) -> list[dict[str, Any]]:
-        def brief(value: Any) -> Any:
-            if isinstance(value, list):
-                value = [
-                    item.get("name", item) if isinstance(item, dict) else item for item in value
-                ]
-            return label(value)
+    def _repr_html_(self) -> str:
+        return self.to_frame().to_html(index=False, na_rep="")
 
+    def _rows(self) -> list[dict[str, Any]]:
         return [
-            {
-                key: brief(value)
-                for key, value in unit.items()
-                if key not in ("unmodelled", "caveats")
-            }
+            {key: _brief(value) for key, value in unit.items() if key not in _NOT_LISTED}
             for unit in self.units
         ]
 
 
-def roster(file: Destination, game: str, *, out: Destination | None = None) -> RosterListing:
-    """List a file's units, and with `out` write them to a file of another kind."""
-    found = find_game(game)
-    listing = RosterListing(found, read_roster(Path(file), found))
+def roster(
+    file: Destination,
+    game: str | None = None,
+    *,
+    rules: Source | None = None,
+    out: Destination | None = None,
+) -> RosterListing:
+    """List a file's units, and with `out` write them to a file of another kind.
+
+    `rules` is a scenario whose `rules` declare the units' stats. If `file` is itself a scenario,
+    its roster is listed, and neither `game` nor `rules` is needed.
+    """
+    path = Path(file)
+    if is_scenario_file(path):
+        found, imported = _roster_of_scenario(path)
+    else:
+        found = _game(path, game, rules)
+        imported = read_roster(path, found)
+    listing = RosterListing(found, imported)
     if out is not None:
-        data = {"format": FORMAT, "game": found.name, "units": listing.units}
-        suffix = Path(out).suffix.lower()
-        if suffix == ".json":
-            write_text(Path(out), json.dumps(data, indent=2, ensure_ascii=False) + "\n")
-        elif suffix in (".yaml", ".yml"):
-            write_text(Path(out), yaml.safe_dump(data, sort_keys=False, allow_unicode=True))
-        else:
-            raise ScenarioError("a roster is written as .yaml or .json", file=str(out))
+        if Path(out).exists() and Path(out).samefile(path):
+            cause = "is the file being read, whose notes and layout would be lost; use another name"
+            raise ScenarioError(cause, file=str(out))
+        write_roster(listing.units, Path(out), found)
     return listing
+
+
+def _game(path: Path, name: str | None, rules: Source | None) -> Game:
+    if name is None and rules is None:
+        raise ScenarioError("say which game these units belong to, with --game", file=str(path))
+    game = game_of(name, rules)
+    if rules is None and shaped_by_rules(game):
+        cause = f"a {game.name} roster's columns come from its rules: add --rules SCENARIO"
+        raise ScenarioError(cause, file=str(path))
+    return game
+
+
+def _roster_of_scenario(path: Path) -> tuple[Game, Imported]:
+    parts = load(path).parts
+    if not parts.roster.cards:
+        raise ScenarioError("this scenario has no `roster`", file=str(path))
+    cards = [card_of(validated(parts.game.unit, without_source(c))) for c in parts.roster.cards]
+    sources = parts.roster.sources
+    return parts.game, Imported(cards, list(sources.warnings), list(sources.skipped))
+
+
+def _modelled(unit: Unit) -> set[str]:
+    return {rule.name for rule in _printed(unit) if rule.keyword} - set(unit.not_modelled())
+
+
+def _printed(value: Any) -> Iterator[Printed]:
+    if isinstance(value, Printed):
+        yield value
+    elif isinstance(value, BaseModel):
+        yield from _printed([item for field, item in value if field not in _NOT_IN_PLAY])
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _printed(item)
+
+
+def _brief(value: Any) -> Any:
+    if isinstance(value, list):
+        value = [item.get("name", item) if isinstance(item, dict) else item for item in value]
+    return label(value)

@@ -14,7 +14,7 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeErro
 
 
 def is_zip(data: bytes) -> bool:
-    return data.startswith(b"PK")
+    return data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
 @contextmanager

@@ -47,7 +47,7 @@ def check(document: Fields, folder: Path, sources: Sources, problems: list[Probl
     if game is None:
         raise ScenarioError(problems)
     rules = attempt(lambda: validated(game.rules, document, ["rules"]))
-    if rules is None and type(game).with_rules is not Game.with_rules:
+    if rules is None and shaped_by_rules(game):
         raise ScenarioError(problems)
     game = attempt(lambda: _under_rules(game, rules, document))
     mode = game and attempt(lambda: _mode(document, game))
@@ -74,6 +74,11 @@ def check(document: Fields, folder: Path, sources: Sources, problems: list[Probl
     return Parts(
         game, mode, settings, roster, attacker, defender, situation, rules, entrants, resolved
     )
+
+
+def shaped_by_rules(game: Game) -> bool:
+    """Whether the game's units or modes depend on a scenario's `rules`."""
+    return type(game).with_rules is not Game.with_rules
 
 
 def is_one_unit(side: Any, mode: Mode[Any], game: Game) -> bool:

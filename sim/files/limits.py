@@ -12,3 +12,4 @@ MAX_XML_ELEMENTS = 400_000
 MAX_ROSTER_UNITS = 5_000
 MAX_CATALOGUE_ENTRIES = 200_000  # with every link followed
 MAX_JSON_VALUES = 1_000_000  # in a community file
+MAX_SHEET_CELLS = 2_000_000  # empty ones inside the table included

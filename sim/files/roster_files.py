@@ -1,30 +1,74 @@
-"""Reading one roster file, of whichever kind."""
+"""Reading and writing one roster file, of whichever kind."""
 
+import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.engine import Game, Imported, ScenarioError
-from sim.engine.errors import Problem
-from sim.files.document import Fields, Origin, adopted
+import yaml
+
+from sim.engine import Game, Imported, ScenarioError, Unit
+from sim.engine.errors import Problem, fold, shown, suggestion
+from sim.files import sheets
+from sim.files.document import Origin, adopted, located, origin_of
 from sim.files.json_reader import read_json, records
+from sim.files.limits import MAX_ROSTER_UNITS
 from sim.files.validation import validated
-from sim.files.yaml_reader import read_yaml
+from sim.files.writing import write_text
+from sim.files.yaml_reader import DOCUMENT_SUFFIXES, read_yaml
 
 FORMAT = 1
-_OUR_SUFFIXES = (".yaml", ".yml", ".json")
+_WRITTEN = (".csv", ".tsv", ".xlsx", *DOCUMENT_SUFFIXES)
+_FIELDS = ("format", "game", "description", "units", "warnings", "coverage")
 
 
 def read_roster(path: Path, game: Game) -> Imported:
     """A file's units, checked and in a scenario's spelling, with unknown rules marked `*`."""
     suffix = path.suffix.lower()
+    problems: list[Problem] = []
     if suffix in game.importers and not (suffix == ".json" and _is_ours(read_json(path))):
-        return _checked(game.importers[suffix](path), path, game, skip_bad=True)
-    if suffix in _OUR_SUFFIXES:
-        return _checked(_listed_units(path), path, game, skip_bad=False)
-    kinds = ", ".join(sorted({*_OUR_SUFFIXES, *game.importers}))
+        return _checked(game.importers[suffix](path), path, game, None)
+    if suffix in sheets.SUFFIXES:
+        return _checked(sheets.read_spreadsheet(path, game.unit, problems), path, game, problems)
+    if suffix in DOCUMENT_SUFFIXES:
+        return _checked(_listed_units(path, game, problems), path, game, problems)
+    kinds = ", ".join(sorted({*DOCUMENT_SUFFIXES, *sheets.SUFFIXES, *game.importers}))
     raise ScenarioError(
         f"a {game.name} roster is one of these kinds of file: {kinds}", file=str(path)
     )
+
+
+def write_roster(units: Sequence[dict[str, Any]], path: Path, game: Game) -> None:
+    data = {"format": FORMAT, "game": game.name, "units": list(units)}
+    suffix = path.suffix.lower()
+    if suffix not in _WRITTEN:
+        raise ScenarioError(f"a roster is written as one of: {', '.join(_WRITTEN)}", file=str(path))
+    if suffix == ".json":
+        write_text(path, json.dumps(data, indent=2, ensure_ascii=False) + "\n")
+    elif suffix in DOCUMENT_SUFFIXES:
+        write_text(path, yaml.safe_dump(data, sort_keys=False, allow_unicode=True))
+    else:
+        sheets.write_spreadsheet(units, game.unit, path)
+
+
+def card_of(unit: Unit) -> dict[str, Any]:
+    """A unit as a scenario would write it. An empty field and an absent one come out alike."""
+    card = unit.model_dump(mode="json", by_alias=True, exclude_unset=True)
+    whole = unit.model_dump(mode="json", by_alias=True)
+    for key in [key for key, value in card.items() if value in (None, "", [], {})]:
+        if _means(type(unit), without := {k: v for k, v in card.items() if k != key}, whole):
+            card = without
+    for key in (sheets.WEAPONS, sheets.OTHER_WEAPONS):
+        for weapon, full in zip(records(card.get(key)), records(whole.get(key)), strict=False):
+            weapon.update({field: [] for field, value in full.items() if value == []})
+    return card
+
+
+def _means(model: type[Unit], card: dict[str, Any], whole: dict[str, Any]) -> bool:
+    try:
+        return model.model_validate(card).model_dump(mode="json", by_alias=True) == whole
+    except ValueError:
+        return False
 
 
 def _is_ours(data: Any) -> bool:
@@ -34,31 +78,49 @@ def _is_ours(data: Any) -> bool:
     return isinstance(data, dict) and "units" in data
 
 
-def _listed_units(path: Path) -> Imported:
-    document = read_yaml(path)
-    units = document.get("units") if isinstance(document, dict) else document
-    if not isinstance(units, list):
+def _listed_units(path: Path, game: Game, problems: list[Problem]) -> Imported:
+    document = read_yaml(path, problems)
+    if isinstance(document, list):
+        return Imported(document)
+    if not isinstance(document, dict) or not isinstance(document.get("units"), list):
         raise ScenarioError("expected a list of units, or a mapping with `units`", file=str(path))
-    return Imported(units)
+    if (version := document.get("format", FORMAT)) != FORMAT:
+        cause = f"format {shown(version)} needs a newer skirmish-sim; this one reads {FORMAT}"
+        raise ScenarioError([located(document, ["format"], cause)])
+    if fold(document.get("game", game.name)) != fold(game.name):
+        cause = f"these units are for {shown(document['game'])}, not {game.name}"
+        raise ScenarioError([located(document, ["game"], cause)])
+    problems += [
+        located(document, [key], f"unknown field. {suggestion(key, _FIELDS)}")
+        for key in document
+        if key not in _FIELDS
+    ]
+    return Imported(document["units"])
 
 
-def _checked(imported: Imported, path: Path, game: Game, *, skip_bad: bool) -> Imported:
-    """Community data is not the user's to fix, so there a bad unit is skipped with its reason."""
+def _checked(
+    imported: Imported, path: Path, game: Game, problems: list[Problem] | None
+) -> Imported:
+    """Without `problems` it is community data, not the user's to fix: a bad unit is skipped."""
+    if len(imported.units) > MAX_ROSTER_UNITS:
+        raise ScenarioError(f"more than the limit of {MAX_ROSTER_UNITS:,} units", file=str(path))
     roster = Imported([], list(imported.warnings), list(imported.skipped))
-    problems: list[Problem] = []
+    bad_cells = {problem.place for problem in problems or () if "cell " in problem.place}
     for index, written in enumerate(imported.units):
+        origin = getattr(written, "origin", origin_of(imported.units, index))
+        origin = origin if origin.file else Origin(str(path))
         try:
             unit = validated(game.unit, imported.units, [index], roster_file=True)
+            if not unit.name:
+                raise origin.error("a unit in a roster needs a name", "name")
+            roster.units.append(adopted(card_of(unit), origin))
         except ScenarioError as error:
-            if skip_bad:
+            if problems is None:
                 causes = "; ".join(f"{p.field}: {p.cause}" for p in error.problems)
-                roster.skipped.append((str(written.get("name", index)), causes))
+                roster.skipped.append((str(written.get("name") or f"unit {index + 1}"), causes))
             else:
-                problems += [p._replace(file=p.file or str(path)) for p in error.problems]
-            continue
-        fields: dict[str, Any] = unit.model_dump(mode="json", by_alias=True, exclude_unset=True)
-        card: Fields = adopted(fields, getattr(written, "origin", Origin(str(path))))
-        roster.units.append(card)
+                found = [p if p.file else origin.problem(p.cause, p.field) for p in error.problems]
+                problems += [problem for problem in found if problem.place not in bad_cells]
     if problems:
         raise ScenarioError(problems)
     return roster

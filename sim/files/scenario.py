@@ -6,16 +6,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sim.engine import SIDES, Matchup, ScenarioError
+from sim.engine import SIDES, Game, Matchup, ScenarioError
 from sim.engine.errors import Problem, shown
+from sim.engine.registry import find_game
 from sim.files.axes import Axis, read_axes
 from sim.files.cases import Case
 from sim.files.changes import Change, changed
 from sim.files.checking import Parts, as_written, check, is_one_unit, placed
 from sim.files.document import Fields, Origin, adopted, origin_of, overlaid, plain
+from sim.files.json_reader import read_json
 from sim.files.limits import MAX_NESTING
 from sim.files.roster import Sources
-from sim.files.yaml_reader import read_yaml
+from sim.files.yaml_reader import DOCUMENT_SUFFIXES, read_yaml
+
+_MARKS = {"game", "extends", "roster"}
 
 
 class Scenario:
@@ -102,10 +106,7 @@ def load(source: Source) -> Scenario:
     if isinstance(source, Scenario):
         return source
     problems: list[Problem] = []
-    file = Path(source) if isinstance(source, str | PathLike) else None
-    written = read_yaml(file, problems) if file else adopted(source, Origin())
-    chain = [file] if file else []
-    document = _extended(written, file, chain, problems)
+    document, file, chain = _read(source, problems)
     try:
         read_axes(document["sweep"] if isinstance(document.get("sweep"), dict) else None)
     except ScenarioError as error:
@@ -133,3 +134,37 @@ def _extended(
     return overlaid(
         _extended(read_yaml(base, problems), base, chain, problems), document, deep=True
     )
+
+
+def game_of(name: str | None, rules: Source | None = None) -> Game:
+    """A game, under the `rules` of a scenario if one is given. Its units are not read."""
+    if rules is None:
+        return find_game(name)
+    if isinstance(rules, Scenario):
+        game = rules.parts.game
+    else:
+        problems: list[Problem] = []
+        document, file, chain = _read(rules, problems)
+        for key in set(document) - {"game", "rules"}:
+            del document[key]
+        document.update({} if "game" in document or name is None else {"game": name})
+        game = Scenario(document, file, Sources(tuple(chain)), problems).parts.game
+    if name is not None and find_game(name).name != game.name:
+        raise ScenarioError(f"these rules are for {game.name}, not {name}", "game")
+    return game
+
+
+def is_scenario_file(path: Path) -> bool:
+    """As against a roster, which has `units` at its top."""
+    if path.suffix.lower() not in DOCUMENT_SUFFIXES:
+        return False
+    written = read_json(path) if path.suffix.lower() == ".json" else read_yaml(path, [])
+    return isinstance(written, dict) and "units" not in written and bool(_MARKS & set(written))
+
+
+def _read(source: Any, problems: list[Problem]) -> tuple[Fields, Path | None, list[Path]]:
+    """The document, its file, and every file that went into it."""
+    file = Path(source) if isinstance(source, str | PathLike) else None
+    written = read_yaml(file, problems) if file else adopted(source, Origin())
+    chain = [file] if file else []
+    return _extended(written, file, chain, problems), file, chain

@@ -29,10 +29,16 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def read_text(path: Path, limit: int) -> str:
-    """Unicode by its byte-order mark, else UTF-8, else Windows-1252."""
-    data = read_bytes(path, limit)
+    return decoded(read_bytes(path, limit), path)
+
+
+def decoded(data: bytes, path: Path) -> str:
+    """Unicode by its byte-order mark or its zero bytes, else UTF-8, Windows-1252 or Mac Roman."""
     marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    for encoding in marked[:1] or ("utf-8", "cp1252"):
+    for encoding, high_bytes in (("utf-16-le", data[1:200:2]), ("utf-16-be", data[:200:2])):
+        if 2 * high_bytes.count(0) > len(high_bytes):
+            marked.append(encoding)
+    for encoding in marked[:1] or ("utf-8", "cp1252", "mac-roman"):
         try:
             return data.decode(encoding)
         except UnicodeDecodeError:

@@ -1,9 +1,11 @@
 """Checking a document against a model, with errors in a designer's words."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from sim.engine.errors import Problem, ScenarioError, shown, suggestion
@@ -43,7 +45,13 @@ def validated(
 
 
 def field_names(model: type[BaseModel]) -> list[str]:
-    return [field.alias or name for name, field in model.model_fields.items()]
+    return list(fields_of(model))
+
+
+@lru_cache(maxsize=256)
+def fields_of(model: type[BaseModel]) -> dict[str, FieldInfo]:
+    """A model's fields, by the names that a scenario uses."""
+    return {field.alias or name: field for name, field in model.model_fields.items()}
 
 
 def _problems(
@@ -81,14 +89,14 @@ def _cause(model: type[BaseModel], detail: ErrorDetails) -> str:
 
 def _model_at(model: type[BaseModel], steps: Sequence[Key]) -> type[BaseModel]:
     for step in steps:
-        fields = dict(zip(field_names(model), model.model_fields.values(), strict=True))
+        fields = fields_of(model)
         if step in fields:
-            model = next(_models_in(fields[str(step)].annotation), model)
+            model = next(models_in(fields[str(step)].annotation), model)
     return model
 
 
-def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+def models_in(annotation: Any) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         yield annotation
     for argument in get_args(annotation):
-        yield from _models_in(argument)
+        yield from models_in(argument)

@@ -1,5 +1,6 @@
 """XML, read without entities and without namespaces."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -13,10 +14,14 @@ from sim.files.limits import MAX_NESTING, MAX_XML_ELEMENTS
 _DEEPEST = 2 * MAX_NESTING  # XML wraps each list in an element of its own
 
 
-def parse_xml(data: bytes, path: Path) -> Element:
-    if data.count(b"<") - data.count(b"</") > MAX_XML_ELEMENTS:
+def check_element_count(documents: Iterable[bytes], path: Path) -> None:
+    if sum(data.count(b"<") - data.count(b"</") for data in documents) > MAX_XML_ELEMENTS:
         cause = f"more than the limit of {MAX_XML_ELEMENTS:,} XML elements"
         raise ScenarioError(cause, file=str(path))
+
+
+def parse_xml(data: bytes, path: Path) -> Element:
+    check_element_count([data], path)
     parser = DefusedXMLParser(target=_Builder(path), forbid_dtd=True)
     try:
         parser.feed(data.lstrip())

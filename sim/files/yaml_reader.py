@@ -12,6 +12,7 @@ from sim.files.document import Fields, Items, Origin, adopted, origin_of
 from sim.files.limits import MAX_NESTING, MAX_SCENARIO_BYTES, MAX_VALUES
 from sim.files.text import read_text
 
+DOCUMENT_SUFFIXES = (".yaml", ".yml", ".json")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,18}", re.ASCII)

@@ -1,4 +1,4 @@
-"""`roster`."""
+"""`roster` and `schema`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,15 +9,22 @@ import sim
 from sim.cli.app import app, show
 from sim.cli.options import AsJson, Plugins, load_plugins
 
+Rules = Annotated[
+    Path | None, Option(metavar="FILE", help="A scenario whose rules declare the units' stats.")
+]
+
 
 @app.command()
 def roster(
-    file: Annotated[Path, Argument(metavar="FILE", help="A file of units.")],
-    game: Annotated[str, Option(help="The game that they belong to.")],
-    out: Annotated[Path | None, Option(metavar="FILE", help="Convert them into this file.")] = None,
+    file: Annotated[Path, Argument(metavar="FILE", help="A file of units, or a scenario.")],
+    game: Annotated[str | None, Option(help="The game that they belong to.")] = None,
+    rules: Rules = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Convert them to .csv, .xlsx, .yaml or .json.")
+    ] = None,
     plugin: Plugins = None,
     as_json: AsJson = False,
 ) -> None:
     """List or convert a file's units."""
     load_plugins(plugin)
-    show(sim.roster(file, game, out=out), as_json=as_json)
+    show(sim.roster(file, game, rules=rules, out=out), as_json=as_json)

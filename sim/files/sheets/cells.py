@@ -1,0 +1,115 @@
+"""A field's value as the text of a cell, and back."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from sim.engine.errors import shown
+from sim.engine.fields import read_flag, read_number
+from sim.files.document import plain
+from sim.files.sheets.columns import Column
+from sim.files.sheets.dates import recovered
+from sim.files.sheets.grids import Cell, DateCell, Unreadable, tidy
+from sim.files.yaml_reader import parse_yaml, scalar
+
+_DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
+_BETWEEN_ITEMS = re.compile(r"[;\n]|(?:(?<!\d),|,(?!\d+(?:\"|$)))(?![^()]{0,80}\))")
+_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
+_PLAIN_WORD = re.compile(r"\w[\w +/'\"().*-]*(?<! )")
+
+
+def read_cell(cell: Cell, column: Column, *, decimal_commas: bool = False) -> Any:
+    """The first reading that the field accepts. If none, the plainest, for its error to name."""
+    if isinstance(cell, Unreadable):
+        raise ValueError(cell.cause)
+    if isinstance(cell, DateCell):
+        return recovered(cell, column)
+    if decimal_commas and isinstance(cell, str) and _THOUSANDS_POINT.fullmatch(cell):
+        raise ValueError(f"the point in {shown(cell)} may mark thousands or decimals")
+    readings = []
+    for reading in _readings(cell, column):
+        if column.accepts(reading):
+            return reading
+        readings.append(reading)
+    return recovered(cell, column) or readings[0]
+
+
+def cell_for(value: Any, column: Column) -> Cell:
+    """The plainest text that reads back as this value."""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value if float(f"{value:.15g}") == value else repr(value)
+    for text in _spellings(value):
+        with suppress(ValueError):
+            back = read_cell(tidy(text), column)
+            if text and (back == value or column.meaning(back) == column.meaning(value)):
+                return text
+    return value if isinstance(value, str) and value else json.dumps(value)
+
+
+def _readings(cell: str | float, column: Column) -> Iterator[Any]:
+    text = str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    if column.is_list or column.is_mapping:
+        yield from _structures(text, column)
+    if (typed := scalar(text)) is not None or text == "null":
+        yield typed
+    yield text
+    narrow = unicodedata.normalize("NFKC", text)
+    yield narrow.removesuffix(".")
+    if text in _DASHES:
+        yield None
+    for read in (read_number, read_flag, _yaml):
+        with suppress(ValueError):
+            yield read(narrow)
+
+
+def _structures(text: str, column: Column) -> Iterator[Any]:
+    if text in _DASHES or text.lower() == "none":
+        yield from ([] if column.is_list else {}, None)
+    if text.startswith("[" if column.is_list else "{"):
+        with suppress(ValueError):
+            yield _yaml(text)
+    if column.is_list and text.startswith("{"):
+        with suppress(ValueError):
+            yield _yaml(f"[{text}]")
+    if column.is_list:
+        items = [item.strip() for item in _BETWEEN_ITEMS.split(text) if item.strip()]
+        yield items
+    if ":" in text:
+        with suppress(ValueError):
+            mapping = _yaml("{" + re.sub(r":(?=\S)", ": ", text).replace(";", ",") + "}")
+            yield [mapping] if column.is_list else mapping
+
+
+def _yaml(text: str) -> Any:
+    value = plain(parse_yaml(text, ""))
+    if value is None or not text.startswith(("[", "{", '"')):
+        raise ValueError("not a list, a mapping or text in quotes")
+    return value
+
+
+def _spellings(value: Any) -> Iterator[str]:
+    if value in (None, [], {}):
+        yield "-"
+    if isinstance(value, str):
+        yield value
+    if isinstance(value, bool):
+        yield "yes" if value else "no"
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        yield ", ".join(value)
+    if isinstance(value, list | dict):
+        yield _flow(value)[1:-1]
+        yield _flow(value)
+
+
+def _flow(value: Any) -> str:
+    """YAML on one line, with quotes only where they are needed."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_flow(k)}: {_flow(item)}" for k, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_flow, value)) + "]"
+    if isinstance(value, str) and _PLAIN_WORD.fullmatch(value) and scalar(value) == value:
+        return value
+    return json.dumps(value, ensure_ascii=False)

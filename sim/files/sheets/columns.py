@@ -1,0 +1,133 @@
+"""The columns of a roster, worked out from a game's unit model."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Set as AbstractSet
+from functools import cached_property, lru_cache
+from types import UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from pydantic import BaseModel, TypeAdapter
+from pydantic.fields import FieldInfo
+
+from sim.engine.errors import fold
+from sim.files.sheets.grids import Cell
+from sim.files.validation import fields_of, models_in
+
+WEAPONS, OTHER_WEAPONS = "weapons", "other_weapons"
+CARRIED = "carried"  # `no` puts a row's weapon among the unit's `other_weapons`
+ENTRY = "entry"  # tells apart units that have the same name and title
+_REMARK = re.compile(r"[(\[].*|:$")
+
+
+class Column:
+    """`path` leads from the unit or weapon to the field: `("dice", "red")` for `dice.red`."""
+
+    def __init__(self, heading: str, path: tuple[str, ...], field: FieldInfo, of_weapon: bool):
+        self.heading, self.path, self.field, self.of_weapon = heading, path, field, of_weapon
+        kinds = list(_kinds(field.annotation))
+        self.is_list = any(
+            issubclass(kind, Sequence | AbstractSet) for kind in kinds if _many(kind)
+        )
+        self.is_mapping = any(issubclass(kind, Mapping | BaseModel) for kind in kinds)
+
+    def meaning(self, value: Any) -> Any:
+        """What the field makes of a value. Raises ValueError if it refuses it."""
+        try:
+            return self._adapter.validate_python(value, context={"roster_file": True})
+        except (TypeError, LookupError, AttributeError) as error:  # a plug-in's own validator
+            raise ValueError(str(error)) from error
+
+    def accepts(self, value: Any) -> bool:
+        try:
+            self.meaning(value)
+        except ValueError:
+            return False
+        return True
+
+    @cached_property
+    def _adapter(self) -> TypeAdapter[Any]:
+        annotation: Any = self.field.annotation
+        if self.field.metadata:
+            annotation = Annotated[annotation, *self.field.metadata]
+        return TypeAdapter(annotation)
+
+
+class Layout:
+    def __init__(self, unit: type[BaseModel]) -> None:
+        own = fields_of(unit)
+        self.weapon = _item_model(own.get(WEAPONS))
+        of_weapon = fields_of(self.weapon) if self.weapon else {}
+        self.weapon_lists = [WEAPONS] if self.weapon else []
+        if self.weapon and self.weapon is _item_model(own.get(OTHER_WEAPONS)):
+            self.weapon_lists += [] if CARRIED in (*own, *of_weapon) else [OTHER_WEAPONS]
+        self.columns = [
+            Column("unit_weapon" if key == "weapon" and self.weapon else key, (key,), field, False)
+            for key, field in own.items()
+            if key not in self.weapon_lists
+        ]
+        for key, field in sorted(of_weapon.items(), key=lambda item: item[0] != "name"):
+            heading = "weapon" if key == "name" else f"weapon_{key}" if key in own else key
+            self.columns.append(Column(heading, (key,), field, True))
+        if OTHER_WEAPONS in self.weapon_lists:
+            self.columns.append(Column(CARRIED, (CARRIED,), FieldInfo(annotation=bool), True))
+        self.entry = Column(ENTRY, (ENTRY,), FieldInfo(annotation=str), False)
+        self._by_heading = self._headings()
+
+    def column(self, heading: Cell) -> Column | None:
+        """Whatever its case and spacing, and any remark in brackets, as in `Move (inches)`."""
+        text = str(heading)[:200]
+        return self._by_heading.get(_bare(text)) or self._by_heading.get(
+            _bare(_REMARK.sub("", text.strip()))
+        )
+
+    def headings_in(self, row: Sequence[Cell]) -> int:
+        return len({self.column(cell) for cell in row if cell != ""} - {None})
+
+    def _headings(self) -> dict[str, Column]:
+        """Later ones win: the columns' own headings come last."""
+        parts = [part for column in self.columns for part in _parts(column)]
+        prefixed = {
+            _bare(("weapon" if column.of_weapon else "unit") + "".join(column.path)): column
+            for column in (*parts, *self.columns)
+        }
+        exact = {_bare(c.heading): c for c in (self.entry, *parts, *self.columns)}
+        return prefixed | exact
+
+
+layout_of = lru_cache(maxsize=16)(Layout)
+
+
+def _parts(column: Column) -> Iterator[Column]:
+    """A mapping may instead have a column for each of its fields."""
+    model = next(models_in(column.field.annotation), None)
+    for key, field in fields_of(model).items() if model and not column.is_list else ():
+        yield Column(f"{column.heading}.{key}", (*column.path, key), field, column.of_weapon)
+
+
+def _item_model(field: FieldInfo | None) -> type[BaseModel] | None:
+    if field is None or not any(
+        kind in (tuple, list, Sequence) for kind in _kinds(field.annotation)
+    ):
+        return None
+    models = set(models_in(field.annotation))
+    return models.pop() if len(models) == 1 else None
+
+
+def _kinds(annotation: Any) -> Iterator[type]:
+    origin = get_origin(annotation)
+    if origin is Annotated:
+        yield from _kinds(get_args(annotation)[0])
+    elif origin in (Union, UnionType):
+        for argument in get_args(annotation):
+            yield from _kinds(argument)
+    elif isinstance(kind := origin or annotation, type):
+        yield kind
+
+
+def _many(kind: type) -> bool:
+    return kind is not str and not hasattr(kind, "_fields")  # a named tuple is one value
+
+
+def _bare(heading: str) -> str:
+    return re.sub(r"""[-_."'\ufeff]""", "", fold(heading))

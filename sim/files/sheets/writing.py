@@ -1,0 +1,73 @@
+"""From units to a spreadsheet's rows."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from sim.engine.errors import fold
+from sim.files.sheets.cells import cell_for
+from sim.files.sheets.columns import CARRIED, OTHER_WEAPONS, Column, Layout, layout_of
+from sim.files.sheets.csv_files import write_csv
+from sim.files.sheets.grids import Cell
+from sim.files.sheets.reading import TOTALS
+
+_LAST = ("unmodelled", "caveats")
+
+Row = dict[Column, Cell]
+
+
+def write_spreadsheet(units: Sequence[dict[str, Any]], unit: type[BaseModel], path: Path) -> None:
+    """Only the columns that some unit uses are written."""
+    layout = layout_of(unit)
+    identities = Counter(map(_identity, units))
+    rows: list[Row] = []
+    for number, card in enumerate(units, start=1):
+        own = list(_rows(card, layout))
+        if identities[_identity(card)] > 1 or _looks_like_a_note(card, identities):
+            own[0][layout.entry] = number
+        rows += own
+    used = {column for row in rows for column in row}
+    columns = [column for column in (*layout.columns, layout.entry) if column in used]
+    columns.sort(key=lambda column: column.heading in _LAST)
+    table = [[c.heading for c in columns], *([row.get(c, "") for c in columns] for row in rows)]
+    if path.suffix.lower() == ".xlsx":
+        from sim.files.sheets.workbooks import write_workbook
+
+        write_workbook({"Roster": table}, path)
+    else:
+        write_csv(table, path)
+
+
+def _rows(card: dict[str, Any], layout: Layout) -> Iterator[Row]:
+    weapons = [
+        weapon | ({CARRIED: False} if field == OTHER_WEAPONS else {})
+        for field in layout.weapon_lists
+        for weapon in card.get(field) or ()
+    ]
+    own = _cells(card, layout, of_weapon=False)
+    for weapon in weapons or [{}]:
+        yield own | _cells(weapon, layout, of_weapon=True)
+        own = {}
+
+
+def _cells(fields: dict[str, Any], layout: Layout, *, of_weapon: bool) -> Row:
+    row: Row = {}
+    for column in layout.columns:
+        if column.of_weapon == of_weapon and (key := column.path[0]) in fields:
+            implied = of_weapon and fields[key] == [] and column.field.default in ((), [])
+            row[column] = "" if implied else cell_for(fields[key], column)
+    return row
+
+
+def _identity(card: dict[str, Any]) -> tuple[str, str]:
+    return fold(card["name"]), fold(card.get("title", ""))
+
+
+def _looks_like_a_note(card: dict[str, Any], identities: Counter[tuple[str, str]]) -> bool:
+    """Or like a later row of another unit, as one does that lacks only its namesake's title."""
+    name, title = _identity(card)
+    has_namesake = not title and sum(other == name for other, _ in identities) > 1
+    return len(card) == 1 or name.rstrip(":") in TOTALS or has_namesake
