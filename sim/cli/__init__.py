@@ -17,12 +17,15 @@ for module in iter_modules(commands.__path__):
 def main() -> None:
     try:
         app(prog_name="sim")
-    except ValueError as error:
-        from sim.engine import ScenarioError
-
-        if not isinstance(error, ScenarioError):
-            raise
-        warn(str(error).splitlines(), "error")
-        sys.exit(BAD_INPUT)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        from sim.engine import ScenarioError
+        from sim.engine.provenance import blame
+
+        placed = isinstance(error, ScenarioError) and any(p.file for p in error.problems)
+        in_a_plugin = None if placed else blame(error)
+        if in_a_plugin is None and not isinstance(error, ScenarioError):
+            raise
+        warn(str(in_a_plugin or error).splitlines(), "error")
+        sys.exit(BAD_INPUT)

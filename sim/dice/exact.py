@@ -50,6 +50,11 @@ class Exact(Trials):
         possible = chances > 0
         return [column[chosen[possible]] for column in columns], chances[possible]
 
+    @property
+    def weights(self) -> Column:
+        """Each row's probability."""
+        return self._weights
+
     def means(self, name: str) -> Column:
         """A column's mean in each case."""
         weighted = self._weights * self[name]
@@ -125,7 +130,8 @@ class Exact(Trials):
         self._merge()
 
     def _merge_if_large(self) -> None:
-        if self._rows > _WORTH_MERGING:
+        # A shared table always merges, so that a case rounds the same beside any others.
+        if self._rows > _WORTH_MERGING or CASE in self._columns:
             self._merge()
 
     def _merge(self) -> None:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from sim.dice.trials import Column, Event, Pool, Trials, Value
+from sim.dice.trials import Column, Event, Events, Pool, Trials, Value
 
 MAX_ATTEMPTS = 1000
 _MOST_STEPS = 8  # beyond this, looking up each face is faster than counting steps
@@ -29,7 +29,7 @@ class Rolled(Trials):
     __slots__ = ("_lanes",)
     _lanes: Lanes
 
-    def __init__(self, rows: int, events: list[Event] | None) -> None:
+    def __init__(self, rows: int, events: Events) -> None:
         super().__init__(rows, events)
         self._lanes = slice(None)
 
@@ -75,8 +75,8 @@ class Rolled(Trials):
             self._columns[name] = self._columns[name] + _total(shown, scores, reaching)
 
     def _tell(self, event: Event, result: str) -> None:
-        if self._events is not None:
-            self._events.append({**event, "text": f"{event['name']}: {result}"})
+        if self._record is not None:
+            self._record({**event, "text": f"{event['name']}: {result}"})
 
     def _picked(self, name: str, labels: Sequence[str], chosen: Value, into: str) -> None:
         self[into] = chosen
@@ -91,7 +91,7 @@ class Sampled(Rolled):
     __slots__ = ("_source",)
     _source: Source
 
-    def __init__(self, source: Source, rows: int, events: list[Event] | None = None) -> None:
+    def __init__(self, source: Source, rows: int, events: Events = None) -> None:
         super().__init__(rows, events)
         self._source = source
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from sim.dice.sampled import Rolled
-from sim.dice.trials import Column, Event, Pool
+from sim.dice.trials import Column, Events, Pool
 
 
 class ScriptError(Exception):
@@ -20,7 +20,7 @@ class Scripted(Rolled):
     _given: int
     _script: deque[str]
 
-    def __init__(self, faces: Iterable[int | str], events: list[Event] | None = None) -> None:
+    def __init__(self, faces: Iterable[int | str], events: Events = None) -> None:
         super().__init__(1, events)
         self._script = deque(str(face).strip() for face in faces)
         self._given = len(self._script)

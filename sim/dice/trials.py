@@ -13,6 +13,7 @@ Column: TypeAlias = NDArray[Any]
 Value: TypeAlias = Any  # a column, or one number or truth value that holds for every row
 Tally: TypeAlias = Callable[[Column], Value]
 Event: TypeAlias = dict[str, Any]
+Events: TypeAlias = list[Event] | Callable[[Event], None] | None  # where a replay's events go
 P = ParamSpec("P")
 
 MAX_DICE = 250  # sampled counts are bytes
@@ -44,15 +45,15 @@ class Trials(ABC):
     change the number of rows, so a local array does not survive them: keep it in a column.
     """
 
-    __slots__ = ("_columns", "_events", "_rows")
+    __slots__ = ("_columns", "_record", "_rows")
     _columns: dict[str, Column]
-    _events: list[Event] | None
+    _record: Callable[[Event], None] | None
     _rows: int
 
-    def __init__(self, rows: int, events: list[Event] | None = None) -> None:
+    def __init__(self, rows: int, events: Events = None) -> None:
         self._columns = {}
         self._rows = rows
-        self._events = events
+        self._record = events.append if isinstance(events, list) else events
 
     def __len__(self) -> int:
         return self._rows
@@ -174,14 +175,14 @@ class Trials(ABC):
     @property
     def narrating(self) -> bool:
         """Whether `log` records anything: only in a replay, which has a single row."""
-        return self._events is not None
+        return self._record is not None
 
     def log(self, event: str, text: str = "", /, *, where: Value = True, **fields: Any) -> None:
         """Record an event for a replay. `text` is a template over `fields`: "{unit} strikes"."""
-        if self._events is None or not np.all(where):
+        if self._record is None or not np.all(where):
             return
         told = {key: _plain(value) for key, value in fields.items()}
-        self._events.append({"event": event, **told, "text": text.format(**told)})
+        self._record({"event": event, **told, "text": text.format(**told)})
 
     def _whole(self, value: Value, what: str) -> Column:
         values = np.asarray(value)

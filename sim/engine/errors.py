@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from sim.dice import RuleError
 
 _MOST_SHOWN = 40
 _MOST_CHOICES = 12
+_STRAIGHT_QUOTES = str.maketrans("\u2033\u201c\u201d\u2018\u2019", '"""\'\'')
 
 
 class Problem(NamedTuple):
@@ -53,7 +56,12 @@ def rule_errors_as_bad_input() -> Iterator[None]:
 
 def fold(text: object) -> str:
     """Text as it is compared: case and spacing do not count."""
-    return "".join(str(text).casefold().split())
+    return _folded(str(text))
+
+
+@lru_cache(maxsize=4096)
+def _folded(text: str) -> str:
+    return "".join(normalize("NFKC", text.translate(_STRAIGHT_QUOTES)).casefold().split())
 
 
 def shown(value: Any) -> str:

@@ -20,7 +20,7 @@ from sim.engine.errors import fold, shown, suggestion
 MAX_UNITS = 200  # on one side, copies included
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}", re.ASCII)
-_INCH_MARKS = re.compile(r"""("|”|“|″|''|inches|inch|in)$""")
+_INCH_MARKS = re.compile(r"""("|''|inches|inch|in)$""")
 _NUMBER_OR_TEXT = WithJsonSchema({"type": ["number", "string"]}, mode="validation")
 
 
@@ -121,10 +121,10 @@ def _plain_number(number: float) -> float:
 
 Whole = Annotated[int, BeforeValidator(read_whole), _NUMBER_OR_TEXT]
 Number = Annotated[
-    float, BeforeValidator(read_number), PlainSerializer(_plain_number), _NUMBER_OR_TEXT
+    float, BeforeValidator(read_number), PlainSerializer(_plain_number, Any), _NUMBER_OR_TEXT
 ]
 Inches = Annotated[
-    float, BeforeValidator(read_inches), PlainSerializer(_plain_number), _NUMBER_OR_TEXT
+    float, BeforeValidator(read_inches), PlainSerializer(_plain_number, Any), _NUMBER_OR_TEXT
 ]
 Target = Annotated[
     int,

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, ClassVar, Literal
 
 from pydantic import ValidationInfo
@@ -14,7 +15,7 @@ from sim.engine.fields import from_roster_file, read_text
 MAX_VALUE = 99
 _DISTANCE = re.compile(r'(\d{1,2}(?:\.\d)?)"', re.ASCII)
 _VALUE = re.compile(r'(\d{1,6}(?:\.\d{1,3})?)[+"]?', re.ASCII)
-_PUNCTUATION = str.maketrans({"”": '"', "″": '"', "“": '"', **dict.fromkeys(":()*")})
+_PUNCTUATION = str.maketrans("", "", ":()*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Keyword:
     details: tuple[str, ...] = ()  # as in "Heavy (Dash only)"
     distance: bool = False  # as in '2" Devastating 1'
     step: int = 1  # the value that `sensitivity` tries
+    drawback: bool = False  # a cost to its bearer, so `sensitivity` does not call it an upgrade
 
     @property
     def example(self) -> str:
@@ -63,13 +65,16 @@ class KeywordOf:
     def __init__(self, game: str) -> None:
         self.game = game
 
+    def known(self) -> list[Keyword]:
+        return registry.keywords(self.game)
+
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
         return core_schema.with_info_plain_validator_function(
             self._read, serialization=core_schema.plain_serializer_function_ser_schema(str)
         )
 
     def __get_pydantic_json_schema__(self, schema: Any, handler: Any) -> dict[str, Any]:
-        examples = [keyword.example for keyword in registry.keywords(self.game)]
+        examples = [keyword.example for keyword in self.known()]
         return {"type": "string", "examples": examples}
 
     def _read(self, value: Any, info: ValidationInfo) -> Printed:
@@ -79,7 +84,7 @@ class KeywordOf:
             value = "{}: {}".format(*next(iter(value.items())))
         text = read_text(value)
         try:
-            return read_keyword(text, registry.keywords(self.game))
+            return read_keyword(text, self.known())
         except ValueError:
             if from_roster_file(info) or "*" in text:
                 return Printed(text.strip("* "))
@@ -117,5 +122,6 @@ def _with_arguments(keyword: Keyword, rest: str, distance: float | None) -> Prin
     return Printed(keyword.name, keyword, value, details[rest], distance)
 
 
+@lru_cache(maxsize=4096)
 def _bare(text: str) -> str:
     return fold(text).translate(_PUNCTUATION)

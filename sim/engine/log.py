@@ -21,6 +21,10 @@ class Log:
     def __bool__(self) -> bool:
         return bool(self.events)
 
+    def narrate(self, event: Event) -> None:
+        """Record an event that a table tells of the first lane."""
+        self.events[0].append({**event, "round": self.round} if self.round else event)
+
     def add(self, event: str, lanes: Column, text: str = "", /, **fields: Any) -> None:
         """Record an event in each of `lanes`, given by index.
 

@@ -4,6 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from sim.engine.errors import ScenarioError, fold, shown, suggestion
+from sim.engine.provenance import loading_installed
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
@@ -74,8 +75,5 @@ def _load_installed_plugins() -> None:
 
 
 def _load(entry: "EntryPoint") -> Any:
-    try:
+    with loading_installed(entry.name, entry.module):
         return entry.load()
-    except Exception as error:
-        cause = f"the installed plug-in {entry.name!r} ({entry.value}) did not load: {error!r}"
-        raise ScenarioError(cause) from error

@@ -47,7 +47,7 @@ class Batch:
 
     def table(self) -> Sampled:
         """A table with a row per lane, for rules that roll their own dice. It narrates one lane."""
-        return Sampled(self.streams, self.size, self.log.events[0] if self.log else None)
+        return Sampled(self.streams, self.size, self.log.narrate if self.log else None)
 
     def rounds(self, last: int) -> Iterator[int]:
         """Count the rounds from 1, each with its own streams."""

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine import Game
+from sim.games.killteam.battle.mode import KillTeamBattle
 from sim.games.killteam.constants import Constants
 from sim.games.killteam.exchanges import Fight, Shoot
+from sim.games.killteam.importers import IMPORTERS
 from sim.games.killteam.loadouts import named_weapons
 from sim.games.killteam.units import Operative
 from sim.games.killteam.weapon_rules import UNIVERSAL, WeaponRule
@@ -19,7 +21,7 @@ class KillTeam(Game):
         return named_weapons(card, entry)
 
 
-_MODES = (Shoot(), Fight())
+_MODES = (KillTeamBattle(), Shoot(), Fight())
 
 GAME = KillTeam(
     name="killteam",
@@ -27,6 +29,7 @@ GAME = KillTeam(
     modes=_MODES,
     rules=Constants,
     keywords=UNIVERSAL,
+    importers=IMPORTERS,
     starters={
         mode.name: Path(__file__).parent / "starters" / f"{mode.name}.yaml" for mode in _MODES
     },

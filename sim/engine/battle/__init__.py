@@ -1,0 +1,1 @@
+"""The board, movement and policies that every game's battle shares."""

@@ -1,0 +1,117 @@
+"""Which marker each unit makes for, and what standing by each marker is worth."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.dice import Column, Value
+from sim.engine.battle.destinations import Aim
+from sim.engine.battle.field import Field
+from sim.engine.battle.forces import Who, first_best, in_rows
+from sim.engine.battle.outlook import Outlook, Place
+
+DECISIVE, USEFUL, SAFER, SPARE = 100, 60, 35, 15  # what the unit's presence at a marker is worth
+_DETOUR = 6  # half inches that a unit will walk to avoid each friend too many at its marker
+_NO_GOAL = 255
+
+
+class Standing(NamedTuple):
+    """How a place serves the mission."""
+
+    control: Column
+    progress: Column  # half inches nearer the unit's goal; with no marker to go to, the enemy
+
+
+class Goals:
+    """Call `assign` once a unit's turn begins, then `weigh` for each decision in it."""
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+        self.goal = [force.array(np.uint8, _NO_GOAL) for force in field.forces]
+        self.spots = np.zeros(field.spots.shape, np.intp)
+        self.need = np.zeros(field.spots.shape, np.int16)
+        # Each side counts the markers from its own end, or it would break ties differently.
+        points = field.board.spots[field.board.off + 1 :]
+        order = np.lexsort(points.T)
+        self.order = (order, order[::-1])
+
+    def assign(
+        self, who: Who, weights: list[Column], spots: Column | None = None, stake: Value = 4
+    ) -> None:
+        """`weights` is what each side's units count for in holding a marker, as bytes.
+
+        `spots`, by (marker, lane of `who`), is where to go for each marker if not where it lies;
+        off the board means not to go. `stake` is how much markers matter now, in quarters.
+        """
+        field, side, lanes = self.field, who.side, who.lanes
+        if not len(field.spots):
+            return
+        force, order = field.forces[side], self.order[side]
+        spots = field.spots.take(lanes, axis=1) if spots is None else spots
+        own = weights[side].take(who.at).astype(np.int16)
+        there = (force.markers.take(who.at) >> np.arange(len(spots), dtype=np.uint8)[:, None]) & 1
+        enemy = field.presence(1 - side, weights[1 - side], lanes)
+        lead = field.presence(side, weights[side], lanes) - own * there - enemy
+        need = SPARE + (SAFER - SPARE) * (lead <= own) + (USEFUL - SAFER) * (lead <= 0)
+        need += (DECISIVE - USEFUL) * ((lead <= 0) & (lead + own > 0))
+        self.need[:, lanes], self.spots[:, lanes] = need * stake // 4, spots
+
+        self.goal[side].put(who.at, _NO_GOAL)
+        goals, alive = self.goal[side].take(lanes, axis=1), force.wounds.take(lanes, axis=1) > 0
+        bound = np.array(
+            [
+                ((goals == marker) & alive).sum(axis=0, dtype=np.int16)
+                for marker in range(len(spots))
+            ]
+        )
+        too_many = (bound - enemy // np.maximum(own, 1)).clip(-1, 6)
+        walk = field.routes.to_spot.take(spots * field.board.stride + force.cell.take(who.at))
+        appeal = (240 - walk.astype(np.int16) - _DETOUR * too_many).clip(1, 255) * (
+            spots != field.board.off
+        )
+        best, position = first_best(appeal[order].astype(np.uint8))
+        self.goal[side].put(who.at, np.where(best > 0, order[position], _NO_GOAL))
+
+    def weigh(self, outlook: Outlook) -> "Weighing":
+        return Weighing(self, outlook)
+
+
+class Weighing:
+    def __init__(self, goals: Goals, outlook: Outlook) -> None:
+        self._outlook, self._field = outlook, goals.field
+        self.has_markers = len(goals.spots) > 0
+        if self.has_markers:
+            goal = goals.goal[outlook.who.side].take(outlook.who.at)
+            self._has_goal = goal != _NO_GOAL
+            spots, self._need = outlook.of_lanes(goals.spots), outlook.of_lanes(goals.need)
+            self._rows = spots * self._field.board.stride
+            self._spot = in_rows(spots, (goal * self._has_goal).astype(np.intp))
+            self._goal_row = self._spot * self._field.board.stride
+            self._walk_now = self._field.routes.to_spot.take(self._goal_row + outlook.cell)
+
+    def destination(self, aim: Aim, inches: Column) -> Column:
+        """For `Aim.POST` or `Aim.RUSH`. A marker that has left its objective is simply closed on."""
+        off = self._field.board.off
+        moved = self._spot <= off
+        cells = self._outlook.destination(aim, np.maximum(self._spot - off - 1, 0), inches)
+        if moved.any():
+            nearer = self._outlook.destination(Aim.CLOSE, np.minimum(self._spot, off), inches)
+            cells = np.where(moved, nearer, cells)
+        return cells
+
+    def standing(self, place: Place, further: Value = None) -> Standing:
+        """`further` is how many more inches the unit could go on to move."""
+        if not self.has_markers:
+            closing = self._outlook.closing(place)
+            return Standing(
+                np.zeros_like(closing), closing if further is None else closing + 2 * further
+            )
+        to_spot = self._field.routes.to_spot
+        walks, left = (
+            to_spot.take(self._rows + place.cell),
+            to_spot.take(self._goal_row + place.cell),
+        )
+        reach = 0 if further is None else 2 * further
+        control = ((walks <= reach) * self._need).max(axis=0)
+        left = np.maximum(left.astype(np.int16) - reach, 0)
+        return Standing(control, (self._walk_now - left) * self._has_goal)

@@ -1,0 +1,1 @@
+"""The mode `battle`: two kill teams on a board."""
