@@ -32,11 +32,11 @@ def baseline_tests(baselines: Destination, **options: Any) -> Callable[..., None
 
         return test_baselines_load
 
-    @pytest.mark.parametrize("baseline", gate.entries, ids=[entry.name for entry in gate.entries])
     def test_baseline(baseline: Entry) -> None:
         result = Check(path, gate.judge([baseline]))
         if not result.passed:
             pytest.fail(str(result), pytrace=False)
         print(result)
 
-    return test_baseline
+    names = [entry.name for entry in gate.entries]
+    return pytest.mark.parametrize("baseline", gate.entries, ids=names)(test_baseline)
