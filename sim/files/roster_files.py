@@ -10,7 +10,7 @@ import yaml
 from sim.engine import Game, Imported, ScenarioError, Unit
 from sim.engine.errors import Problem, fold, shown, suggestion
 from sim.files import sheets
-from sim.files.document import Origin, adopted, located, origin_of
+from sim.files.document import Origin, adopted, located, origin_of, plain, quoted
 from sim.files.json_reader import read_json, records
 from sim.files.limits import MAX_ROSTER_UNITS
 from sim.files.validation import validated
@@ -39,7 +39,7 @@ def read_roster(path: Path, game: Game) -> Imported:
 
 
 def write_roster(units: Sequence[dict[str, Any]], path: Path, game: Game) -> None:
-    data = {"format": FORMAT, "game": game.name, "units": list(units)}
+    data = {"format": FORMAT, "game": game.name, "units": plain(list(units))}
     suffix = path.suffix.lower()
     if suffix not in _WRITTEN:
         raise ScenarioError(f"a roster is written as one of: {', '.join(_WRITTEN)}", file=str(path))
@@ -116,8 +116,9 @@ def _checked(
             roster.units.append(adopted(card_of(unit), origin))
         except ScenarioError as error:
             if problems is None:
-                causes = "; ".join(f"{p.field}: {p.cause}" for p in error.problems)
-                roster.skipped.append((str(written.get("name") or f"unit {index + 1}"), causes))
+                name = str(written.get("name") or f"unit {index + 1}")
+                causes = (str(p).removeprefix(f"{quoted(name)}.") for p in error.problems)
+                roster.skipped.append((name, "; ".join(causes)))
             else:
                 found = [p if p.file else origin.problem(p.cause, p.field) for p in error.problems]
                 problems += [problem for problem in found if problem.place not in bad_cells]
