@@ -54,7 +54,7 @@ def record(
 def check(
     options: RunOptions,
     baselines: BaselinesFile,
-    names: Annotated[list[str] | None, Argument(metavar="[NAME...]", help=_NAME_HELP)] = None,
+    names: Annotated[list[str] | None, Argument(metavar="NAME", help=_NAME_HELP)] = None,
     tolerance: Annotated[
         float | None, Option(metavar="T", help="In place of the tolerance recorded.")
     ] = None,
