@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
+from sim.balance.settings import under_policy
 from sim.engine import SIDES, Matchup, ScenarioError
 from sim.files.cases import Case
 from sim.files.document import Fields, Items
@@ -21,14 +22,16 @@ class Pairing(NamedTuple):
     case: Case
 
 
-def pairings(scenario: Scenario, left_out: list[str] | None = None) -> list[Pairing]:
+def pairings(
+    scenario: Scenario, left_out: list[str] | None = None, policy: str | None = None
+) -> list[Pairing]:
     """Every ordered pair, mirrors included. `left_out` gathers why some cannot be played.
 
     Where nobody shoots back, an entrant may be only a shooter or only a target. Elsewhere one
     that cannot play its own mirror is an error, or is left out if it came from the roster.
     """
     notes = [] if left_out is None else left_out
-    sides = _entrants(scenario, notes)
+    sides = _entrants(scenario, notes, policy)
     if len(sides) > MAX_ENTRANTS:
         cause = f"{len(sides)} entrants; the limit is {MAX_ENTRANTS}. List some under `entrants`"
         raise scenario.document.origin.error(cause, "entrants")
@@ -91,28 +94,30 @@ def named_cards(cards: Iterable[Fields]) -> dict[str, Fields]:
 
 def lone_side(scenario: Scenario, card: Fields, conduct: Mapping[str, Any]) -> Any:
     """A side of one copy of this unit."""
-    parts, unit = scenario.parts, without_source(card)
+    parts = scenario.parts
+    unit = parts.roster.resolved(without_source(card))
     unit.pop("count", None)
     side = Fields({**conduct, parts.game.members: Items([unit], unit.origin)}, unit.origin)
     return validated(parts.mode.side, side)
 
 
-def conduct_of(scenario: Scenario) -> dict[str, Any]:
+def conduct_of(scenario: Scenario, policy: str | None) -> dict[str, Any]:
     """How sides made from the roster play: as the scenario's attacker does, if it has one."""
     written = scenario.parts.resolved.get("attacker") or {}
     known = field_names(scenario.parts.mode.side)
-    return {key: written[key] for key in ("policy", "forbid") if key in written and key in known}
+    own = {key: written[key] for key in ("policy", "forbid") if key in written and key in known}
+    return {**own, "policy": policy} if policy else own
 
 
-def _entrants(scenario: Scenario, notes: list[str]) -> dict[str, Any]:
+def _entrants(scenario: Scenario, notes: list[str], policy: str | None) -> dict[str, Any]:
     if scenario.parts.entrants:
-        return scenario.parts.entrants
+        return under_policy(scenario, policy).parts.entrants
     cards, sides = unit_cards(scenario), {}
     if not cards:
         raise scenario.document.origin.error("this command needs `entrants` or a `roster`")
     for name, card in cards.items():
         try:
-            sides[name] = lone_side(scenario, card, conduct_of(scenario))
+            sides[name] = lone_side(scenario, card, conduct_of(scenario, policy))
         except ScenarioError as error:
             problem = error.problems[0]
             notes.append(f"Left out: {name}: {problem.field}: {problem.cause}.")

@@ -13,7 +13,9 @@ def battle_report(events: Sequence[Event]) -> str:
     """A heading for each round, and each unit's turn with what came of it set in beneath."""
     lines: list[str] = []
     round_, in_turn = None, False
-    for event in events:
+    for event, following in zip(events, [*events[1:], {}], strict=True):
+        if event["event"] == "roll" and "roll" in following:
+            continue  # the next line shows the die, with its modifiers
         if event.get("round", round_) != round_:
             round_, in_turn = event["round"], False
             lines += ["", f"Round {round_}"]

@@ -4,14 +4,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from pathlib import Path
 from textwrap import fill
 from typing import Any
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
-
-from sim.files.writing import replacing
 
 # Okabe and Ito's palette, which the colour-blind can tell apart.
 BLUE, ORANGE, GREEN, GREY = "#0072B2", "#D55E00", "#009E73", "#6B6B6B"
@@ -57,11 +54,6 @@ def png(figure: Figure) -> bytes:
     image = BytesIO()
     figure.savefig(image, format="png", metadata={"Software": None})
     return image.getvalue()
-
-
-def save_png(figure: Figure, path: Path) -> None:
-    with replacing(path) as temporary:
-        temporary.write_bytes(png(figure))
 
 
 @styled()

@@ -1,5 +1,7 @@
 """Numbers as a designer reads them."""
 
+from collections.abc import Sequence
+
 from sim.study.intervals import Estimate
 
 
@@ -27,3 +29,29 @@ def with_interval(metric: str, estimate: Estimate) -> str:
 
 def words(name: str) -> str:
     return name.replace("_", " ")
+
+
+def change(metric: str, value: float) -> str:
+    """A difference with its sign. One of rates is in percentage points."""
+    size, digits = (value * 100, 1) if is_rate(metric) else (value, 2)
+    return f"{size:+.{digits}f}" if abs(size) >= 10**-digits else f"{size:+.1g}" if size else "0"
+
+
+def change_with_interval(metric: str, estimate: Estimate) -> str:
+    value, low, high = (change(metric, number) for number in estimate)
+    return value if estimate.low == estimate.high else f"{value} ({low} to {high})"
+
+
+def change_heading(metric: str) -> str:
+    return f"change in {words(metric)}{', % points' if is_rate(metric) else ''}"
+
+
+def amount(metric: str, value: float) -> str:
+    """The size of a difference, for a sentence."""
+    return change(metric, abs(value)).lstrip("+") + (" percentage points" * is_rate(metric))
+
+
+def joined(names: Sequence[str], most: int = 8) -> str:
+    """A, B and C."""
+    named = [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
+    return " and ".join(filter(None, (", ".join(named[:-1]), *named[-1:])))

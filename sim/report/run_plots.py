@@ -13,10 +13,13 @@ from sim.study.answers import Answer
 def plot_answer(answer: Answer, headline: str) -> Figure:
     """Who wins, beside each distribution that has more than one value."""
     spread = {name: odds for name, odds in answer.distributions.items() if len(odds) > 1}
-    figure = new_figure(4.2 + 3.6 * len(spread), 3.4)
-    first, *others = figure.subplots(1, 1 + len(spread), squeeze=False)[0]
+    rows, columns = 1 + len(spread) // 2, 1 + bool(spread)  # no wider than a phone can show
+    figure = new_figure(7 if spread else 5, 0.3 + 2.8 * rows)
+    first, *others = figure.subplots(rows, columns, squeeze=False).ravel()
+    for unused in others[len(spread) :]:
+        unused.set_axis_off()
     _outcomes(first, answer, headline)
-    for axes, (name, odds) in zip(others, spread.items(), strict=True):
+    for axes, (name, odds) in zip(others, spread.items(), strict=False):
         axes.bar(list(odds), list(odds.values()), color=BLUE)
         axes.set_xlabel(words(name))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -26,9 +29,9 @@ def plot_answer(answer: Answer, headline: str) -> Figure:
 
 def _outcomes(axes: Axes, answer: Answer, headline: str) -> None:
     bars = [
-        ("attacker wins", "win_rate", BLUE),
+        ("attacker\nwins", "win_rate", BLUE),
         ("draw", "draw_rate", GREY),
-        ("defender wins", "loss_rate", ORANGE),
+        ("defender\nwins", "loss_rate", ORANGE),
     ]
     if headline != "score":
         bars = [("target removed", "win_rate", BLUE), ("target survives", "draw_rate", GREY)]

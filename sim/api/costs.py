@@ -1,0 +1,97 @@
+"""`sim costs`."""
+
+from typing import TYPE_CHECKING, Any, Unpack
+
+from sim.api.options import RunOptions
+from sim.api.results import Answered, as_dicts, save
+from sim.balance.pricing import Priced, Prices, price
+from sim.files.scenario import Source, load
+from sim.files.writing import Destination, output_folder
+from sim.report.costs_summary import costs_summary
+from sim.report.summary import Chart, Summary
+from sim.study.intervals import Estimate
+from sim.study.options import Options
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Costs(Answered):
+    """Fair points for each unit, and how fair they proved."""
+
+    def __init__(self, done: Priced) -> None:
+        self._done, self._basis = done, done.basis
+
+    @property
+    def costs(self) -> dict[str, float]:
+        return dict(zip(self._done.names, self._done.prices.costs, strict=True))
+
+    @property
+    def fairness(self) -> dict[str, Estimate]:
+        """The mean of |score - 0.5| at equal `fitted` cost, `current` points and `head_count`."""
+        return {name: tried.mean_gap for name, tried in self._done.prices.fairness.items()}
+
+    def to_dict(self) -> dict[str, Any]:
+        done = self._done
+        return {
+            **self._about(),
+            **self._prices(done.prices),
+            "current": dict(zip(done.names, done.current, strict=True)),
+            "size": {"from": done.limits.smallest, "to": done.limits.largest},
+            "matchups": done.matchups,
+            "battles": done.battles,
+            "cells": [{"cell": labels, **self._prices(prices)} for labels, prices in done.cells],
+        }
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each unit."""
+        import pandas as pd
+
+        done = self._done
+        table = pd.DataFrame(done.prices.fitted, pd.Index(done.names, name="unit"))
+        table.insert(0, "cost", done.prices.costs)
+        table.insert(1, "current", pd.Series(done.current, table.index, float))
+        return table.rename(columns={"value": "fitted"})
+
+    def _prices(self, prices: Prices) -> dict[str, Any]:
+        names = self._done.names
+        return {
+            "costs": dict(zip(names, prices.costs, strict=True)),
+            "fitted": as_dicts(dict(zip(names, prices.fitted, strict=True))),
+            "steepness": prices.steepness,
+            "first_mover_advantage": prices.first_mover,
+            "fairness": {
+                name: {
+                    **tried.mean_gap._asdict(),
+                    "pairs": len(tried.scores),
+                    "trials": tried.trials,
+                }
+                for name, tried in prices.fairness.items()
+            },
+        }
+
+    def _summary(self) -> Summary:
+        return costs_summary(self._done)
+
+    def _charts(self) -> list[Chart]:
+        from sim.report.roster_plots import costs_charts
+
+        return costs_charts(self._done)
+
+
+def costs(
+    scenario: Source,
+    *,
+    policy: str | None = None,
+    out: Destination | None = None,
+    **options: Unpack[RunOptions],
+) -> Costs:
+    """Points for the roster's units, fitted to battles between random forces.
+
+    Both sides play `policy`: by default the attacker's, if the scenario has one. `trials` is the
+    battles to play for each unit priced, and `precision` is a share of each cost.
+    """
+    loaded, chosen, folder = load(scenario), Options.of(**options), output_folder(out)
+    result = Costs(price(loaded, chosen, policy))
+    save(result, folder, "costs", chosen, policy=policy)
+    return result

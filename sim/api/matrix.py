@@ -1,0 +1,121 @@
+"""`sim matrix`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from sim.api.options import RunOptions
+from sim.api.results import Answered, as_columns, save
+from sim.balance.matrices import Grid, RoundRobin, Standings, round_robin
+from sim.balance.settings import EachPolicy
+from sim.files.scenario import Source, load
+from sim.files.writing import Destination, output_folder
+from sim.report.matrix_summary import matrix_summary
+from sim.report.summary import Chart, Summary
+from sim.study.intervals import Estimate
+from sim.study.options import Options
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Matrix(Answered):
+    """Each entrant against each."""
+
+    def __init__(self, done: RoundRobin) -> None:
+        self._done, self._basis = done, done.basis
+
+    @property
+    def entrants(self) -> list[str]:
+        return list(self._done.entrants)
+
+    @property
+    def ratings(self) -> dict[str, float]:
+        """On the Elo scale, with a mean of 0. Empty where nobody shoots back."""
+        return dict(self._grid(self._done.grid).get("ratings", {}))
+
+    @property
+    def nash(self) -> dict[str, float]:
+        """Each entrant's share of the mix that nothing counters."""
+        return dict(self._grid(self._done.grid).get("nash", {}))
+
+    def to_dict(self) -> dict[str, Any]:
+        done = self._done
+        return {
+            **self._about(),
+            "metric": done.metric,
+            "entrants": self.entrants,
+            **self._grid(done.grid),
+            "cells": [{"cell": labels, **self._grid(grid)} for labels, grid in done.cells],
+            "by_policy": {policy: self._grid(grid) for policy, grid in done.policies.items()},
+            "reversals": [reversal._asdict() for reversal in done.reversals],
+        }
+
+    def to_frame(self) -> "pd.DataFrame":
+        """A row for each pairing; with a sweep, the mean over its cells."""
+        import pandas as pd
+
+        names, metrics = self._done.entrants, self._done.grid.metrics
+        return pd.DataFrame(
+            {
+                "attacker": names[row],
+                "defender": names[column],
+                **as_columns({m: Estimate(*grid[:, row, column]) for m, grid in metrics.items()}),
+            }
+            for row, column in np.argwhere(~np.isnan(metrics["score"][0]))
+        )
+
+    def _grid(self, grid: Grid) -> dict[str, Any]:
+        data = {}
+        for metric in dict.fromkeys((self._done.metric, "score", "win_rate", "draw_rate")):
+            tables = np.where(np.isnan(grid.metrics[metric]), None, grid.metrics[metric])  # type: ignore[call-overload]
+            data |= dict(
+                zip((metric, f"{metric}_low", f"{metric}_high"), tables.tolist(), strict=True)
+            )
+        if grid.standings is None:
+            return {**data, "kill_chance": data["win_rate"]}
+        return data | _standings(grid.standings, self._done.entrants)
+
+    def _summary(self) -> Summary:
+        return matrix_summary(self._done)
+
+    def _charts(self) -> list[Chart]:
+        from sim.report.roster_plots import matrix_charts
+
+        return matrix_charts(self._done)
+
+
+def matrix(
+    scenario: Source,
+    *,
+    each_policy: EachPolicy = False,
+    out: Destination | None = None,
+    **options: Unpack[RunOptions],
+) -> Matrix:
+    """Each of the scenario's `entrants`, else each roster unit, against each.
+
+    `each_policy` repeats it with both sides under each policy, or each of those named.
+    """
+    loaded, chosen, folder = load(scenario), Options.of(**options), output_folder(out)
+    done = round_robin(loaded, chosen, each_policy)
+    result = Matrix(done)
+    save(result, folder, "matrix", chosen, each_policy=list(done.policies) or None)
+    return result
+
+
+def _standings(standings: Standings, names: Sequence[str]) -> dict[str, Any]:
+    ratings = dict(zip(names, standings.ratings, strict=True))
+    return {
+        "ratings": {name: rating.value for name, rating in ratings.items()},
+        "rating_intervals": {name: rating._asdict() for name, rating in ratings.items()},
+        "first_mover_advantage": standings.first_mover._asdict(),
+        "nash": dict(zip(names, standings.nash.tolist(), strict=True)),
+        "nash_average": dict(zip(names, standings.nash_average.tolist(), strict=True)),
+        "dominated": {
+            names[at]: [names[other] for other in others]
+            for at, others in standings.dominated.items()
+        },
+        "cycles": [[names[at] for at in ring] for ring in standings.cycles],
+        "residuals": standings.residuals.tolist(),
+    }

@@ -1,0 +1,113 @@
+"""What every result can do: print itself, show itself in a notebook, and save a report."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.balance.basis import Basis
+from sim.engine import ScenarioError
+from sim.engine.errors import shown
+from sim.files.changes import Change
+from sim.files.document import Origin, adopted
+from sim.files.scenario import Scenario
+from sim.files.writing import write_text
+from sim.report.summary import Chart, Summary, as_text
+from sim.study.intervals import Estimate
+from sim.study.options import Options
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Shown(ABC):
+    _basis: Basis
+
+    @property
+    def finding(self) -> str:
+        """The answer in a sentence."""
+        return self._summary().finding
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the result leaves out or assumes."""
+        return list(self._basis.warnings)
+
+    @abstractmethod
+    def to_frame(self) -> "pd.DataFrame": ...
+
+    def plot(self) -> "Figure":
+        return self._charts()[0].figure
+
+    def __str__(self) -> str:
+        return as_text(self._summary(), self._basis)
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        from sim.report.pages import notebook_html
+
+        return notebook_html(self._summary(), self._charts()[:1], self._basis)
+
+    @abstractmethod
+    def _summary(self) -> Summary: ...
+
+    @abstractmethod
+    def _charts(self) -> list[Chart]: ...
+
+
+class Answered(Shown):
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+
+    def _about(self) -> dict[str, Any]:
+        return {**self._basis.to_dict(), "finding": self.finding}
+
+
+def save(
+    result: Answered, folder: Path | None, command: str, options: Options, **arguments: Any
+) -> None:
+    """Write the result's data, plots and report, if there is a folder for them."""
+    if folder is None:
+        return
+    from sim.report.pages import save_report
+    from sim.report.tables import save_table
+
+    table = result.to_frame()
+    save_table(table.reset_index() if table.index.name else table, folder / "results.csv")
+    write_text(folder / "result.json", json.dumps(result.to_dict(), indent=2) + "\n")
+    given = {**arguments, **deciding(options)}
+    save_report(folder, command, given, result._summary(), result._charts(), result._basis)
+
+
+def deciding(options: Options) -> dict[str, Any]:
+    """The options that were given and can move a number."""
+    return options.model_dump(
+        include={"method", "trials", "precision", "seed"}, exclude_defaults=True
+    )
+
+
+def changes_of(scenario: Scenario, changes: Any) -> list[Change]:
+    if isinstance(changes, list) and all(isinstance(change, Change) for change in changes):
+        return changes
+    if not isinstance(changes, Mapping):
+        raise ScenarioError(f"expected a mapping of paths to values, got {shown(changes)}")
+    origin = Origin(str(scenario.file or ""), "as changed")
+    return [Change(str(path), adopted(value, origin), origin) for path, value in changes.items()]
+
+
+def as_dicts(estimates: Mapping[str, Estimate]) -> dict[str, dict[str, float]]:
+    return {name: estimate._asdict() for name, estimate in estimates.items()}
+
+
+def as_columns(estimates: Mapping[str, Estimate]) -> dict[str, float]:
+    """As a sweep's table has them: `score`, `score_low`, `score_high`."""
+    return {
+        name + end: number
+        for name, estimate in estimates.items()
+        for end, number in zip(("", "_low", "_high"), estimate, strict=True)
+    }

@@ -1,0 +1,87 @@
+"""What a result rests on: how it was run, and what it leaves out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from sim.engine import SIDES
+from sim.files.cases import Case
+from sim.files.scenario import Scenario
+from sim.study.answers import EXACT, MONTE_CARLO, Answer
+
+FORMAT = 1
+
+
+class Basis(NamedTuple):
+    scenario: Scenario
+    method: str
+    trials: int | None
+    seed: int | None
+    policies: list[str]
+    not_modelled: list[str]
+    warnings: list[str]
+
+    @classmethod
+    def of(
+        cls,
+        scenario: Scenario,
+        cases: Sequence[Case],
+        answers: Sequence[Answer],
+        seed: int | None,
+        warnings: Iterable[str] = (),
+    ) -> "Basis":
+        """`seed` is the one asked for, if any. `warnings` are the command's own, and come first."""
+        owners: dict[str, dict[str, None]] = defaultdict(dict)
+        others: list[str] = []
+        for case in cases:
+            missing = case.not_modelled()
+            for rule, names in missing.items():
+                owners[rule].update(dict.fromkeys(names))
+            others += case.warnings()[len(missing) :]
+        every = [
+            *warnings,
+            *scenario.parts.roster.sources.warnings,
+            *(f"Not modelled: {rule} ({', '.join(names)})." for rule, names in owners.items()),
+            *others,
+            *(warning for answer in answers for warning in answer.warnings),
+        ]
+        exact = bool(answers) and all(answer.method != MONTE_CARLO for answer in answers)
+        policies = (policy_of(side) for case in cases for side in case.matchup[:2])
+        return cls(
+            scenario,
+            EXACT if exact else MONTE_CARLO,
+            max((answer.trials for answer in answers if answer.trials), default=None),
+            None if exact else cases[0].seed if seed is None else seed,
+            list(dict.fromkeys(filter(None, policies))),
+            list(owners),
+            list(dict.fromkeys(every)),
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "game": self.scenario.game,
+            "mode": self.scenario.mode,
+            "rules_version": self.scenario.parts.game.version,
+            "method": self.method,
+            "trials": self.trials,
+            "seed": self.seed,
+            "policies": self.policies,
+            "not_modelled": self.not_modelled,
+            "warnings": self.warnings,
+        }
+
+
+def policy_of(side: Any) -> str:
+    policy = getattr(side, "policy", "")
+    return str(getattr(policy, "name", policy))
+
+
+def points_of(case: Case) -> dict[str, float | None]:
+    """Each side's total, or None if any of its units has no points."""
+    totals: dict[str, float | None] = {}
+    for side, role in enumerate(SIDES):
+        units = case.units(side)
+        priced = [unit.points * unit.count for unit in units if unit.points is not None]
+        totals[role] = sum(priced) if units and len(priced) == len(units) else None
+    return totals

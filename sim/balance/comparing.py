@@ -1,0 +1,187 @@
+"""What a change does: the scenario before and after it, on the same dice."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sim.balance.basis import Basis, points_of
+from sim.balance.measuring import Contrast, Difference, Measured, mean_estimate, measure
+from sim.balance.pairings import pairings
+from sim.balance.settings import (
+    EachPolicy,
+    chosen_metric,
+    chosen_policies,
+    settings_of,
+    under_policy,
+)
+from sim.engine import SIDES, ScenarioError
+from sim.files.cases import Case
+from sim.files.changes import Change
+from sim.files.checking import RATES
+from sim.files.scenario import Scenario
+from sim.study.intervals import ALPHA, Estimate
+from sim.study.options import Options
+
+Pair = tuple[str, str] | None  # two entrants, or None for the scenario's own sides
+NOTHING, POINTS, PLAY = "nothing", "points", "play"  # what a change touches
+_ENOUGH_CHANGED_TRIALS = 100
+
+
+class Shift(NamedTuple):
+    """The change's effect on one match-up, by metric."""
+
+    before: dict[str, Estimate]
+    after: dict[str, Estimate]
+    difference: dict[str, Difference]
+
+
+class Compared(NamedTuple):
+    basis: Basis
+    changes: dict[str, Any]
+    metric: str
+    touches: str
+    lead: Pair  # the match-up that `shift`, `cells` and `policies` are about
+    shift: Shift  # as the mean over the cells
+    cells: list[tuple[dict[str, Any], Shift]]
+    policies: dict[str, Shift]
+    pairings: list[tuple[tuple[str, str], Shift]]  # largest first
+    reversals: list[tuple[Pair, list[str], list[str]]]  # the policies that gain, and that lose
+    points: dict[str, dict[str, float | None]]  # before and after, by side
+
+    @property
+    def clear(self) -> bool:
+        """Whether it is more than noise. The largest of many pairings must clear a higher bar."""
+        rivals = len(self.pairings) if self.lead else 1
+        return bool(self.shift.difference[self.metric].sign(ALPHA / rivals))
+
+
+def compare(
+    scenario: Scenario,
+    changes: Sequence[Change],
+    options: Options,
+    metric: str | None = None,
+    each_policy: EachPolicy = False,
+) -> Compared:
+    metric, policies = chosen_metric(scenario, metric), chosen_policies(scenario, each_policy)
+    _check(changes, policies)
+    settings, notes = settings_of(scenario), list[str]()
+    cases: list[Case] = []
+    # Where each case is before the change, by policy and match-up, then by cell. After is next.
+    places: dict[tuple[str | None, Pair], dict[int, int]] = defaultdict(dict)
+    for cell, (_, before) in enumerate(settings):
+        after = before.with_changes(changes)
+        for policy in (None, *policies):
+            old, new = (_matchups(version, policy, notes) for version in (before, after))
+            if not old.keys() & new.keys():
+                raise ScenarioError("no pairing is there both before and after it", "the change")
+            if old.keys() != new.keys():
+                notes.append("Pairings that are there only before or only after are left out.")
+            for pair in filter(new.__contains__, old):
+                places[policy, pair][cell] = len(cases)
+                cases += [old[pair], new[pair]]
+    if any(metric not in (*RATES, *case.mode.metrics) for case in cases):
+        raise ScenarioError(f"`{metric}` is not measured both before and after", "the change")
+    wanted = [tuple(cells.values()) for cells in places.values()]
+    wanted += [(at,) for cells in places.values() for at in cells.values()]
+    contrasts = {olds: Contrast(olds, [at + 1 for at in olds]) for olds in wanted}
+    done = measure(cases, options, list(contrasts.values()), metric)
+    shifts = {
+        olds: _shift(done, contrast, difference)
+        for (olds, contrast), difference in zip(contrasts.items(), done.differences, strict=True)
+    }
+    means = {key: shifts[tuple(cells.values())] for key, cells in places.items()}
+    ranked = [(pair, shift) for (policy, pair), shift in means.items() if pair and not policy]
+    ranked.sort(key=lambda item: -abs(item[1].difference[metric].value))
+    lead = None if (None, None) in places else ranked[0][0]
+    first = next(iter(places[None, lead].values()))
+    notes += _few_changed(means[None, lead].difference[metric])
+    return Compared(
+        Basis.of(scenario, cases, done.answers, options.seed, notes),
+        {change.path: change.value for change in changes},
+        metric,
+        _touched(cases),
+        lead,
+        means[None, lead],
+        [
+            (settings[c].labels, shifts[at,])
+            for c, at in places[None, lead].items()
+            if scenario.axes
+        ],
+        {policy: means[policy, lead] for policy in policies if (policy, lead) in means},
+        ranked,
+        _reversals(means, metric),
+        {"before": points_of(cases[first]), "after": points_of(cases[first + 1])},
+    )
+
+
+def _check(changes: Sequence[Change], policies: Sequence[str]) -> None:
+    if not changes:
+        raise ScenarioError("give a change to compare, such as --with defender.wounds=9")
+    for change in changes:
+        if change.path.partition(".")[0] in ("seed", "trials", "sweep"):
+            cause = "both versions share the seed, trials and sweep; change it with --set"
+            raise change.origin.error(cause, change.path)
+        if policies and change.path.endswith(".policy"):
+            cause = "a change of policy cannot be repeated under each policy"
+            raise change.origin.error(cause, change.path)
+
+
+def _matchups(scenario: Scenario, policy: str | None, notes: list[str]) -> dict[Pair, Case]:
+    """The scenario's own sides, and each pairing of its entrants or, lacking both, its roster."""
+    sides = sum(role in scenario.document for role in SIDES)
+    found: dict[Pair, Case] = {}
+    if sides == 2 or (sides and not scenario.parts.entrants):
+        found[None] = under_policy(scenario, policy).case
+    if scenario.parts.entrants or not found:
+        found |= {(a, d): case for a, d, case in pairings(scenario, notes, policy)}
+    return found
+
+
+def _shift(done: Measured, contrast: Contrast, difference: dict[str, Difference]) -> Shift:
+    before, after = (
+        {
+            name: mean_estimate([done.answers[at].metrics[name] for at in side])
+            for name in difference
+        }
+        for side in contrast
+    )
+    return Shift(before, after, difference)
+
+
+def _few_changed(difference: Difference) -> list[str]:
+    if not 0 < difference.changed < _ENOUGH_CHANGED_TRIALS:
+        return []
+    return [
+        f"The change altered only {difference.changed} of {difference.trials:,} trials, so the "
+        "interval of the difference may be too narrow. Run more trials."
+    ]
+
+
+def _touched(cases: Sequence[Case]) -> str:
+    def content(case: Case, *, points: bool) -> Any:
+        parts = [part.model_dump(mode="json") for part in case.matchup]
+        for side in () if points else parts[:2]:
+            for unit in side.get(case.game.members) or ():
+                unit.pop("points", None)
+        return case.mode.name, parts
+
+    versions = list(zip(cases[::2], cases[1::2], strict=True))
+    for touched, points in ((NOTHING, True), (POINTS, False)):
+        if all(content(a, points=points) == content(b, points=points) for a, b in versions):
+            return touched
+    return PLAY
+
+
+def _reversals(
+    means: dict[tuple[str | None, Pair], Shift], metric: str
+) -> list[tuple[Pair, list[str], list[str]]]:
+    """Match-ups in which the change clearly helps under one policy and hurts under another."""
+    signs: dict[Pair, dict[str, int]] = defaultdict(dict)
+    for (policy, pair), shift in means.items():
+        if policy:
+            signs[pair][policy] = shift.difference[metric].sign(ALPHA / len(means))
+    return [
+        (pair, [p for p in by if by[p] > 0], [p for p in by if by[p] < 0])
+        for pair, by in signs.items()
+        if {1, -1} <= set(by.values())
+    ]

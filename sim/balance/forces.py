@@ -1,0 +1,71 @@
+"""Random forces, each a row of how many it has of each unit, and pairs of them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.dice import Column
+
+_POOL = 8000  # forces among which an opponent of the right cost is sought
+
+
+class Limits(NamedTuple):
+    smallest: int
+    largest: int
+    most: Column  # of each unit
+
+
+def draw_forces(
+    rng: np.random.Generator, limits: Limits, sizes: Column, *, themed: bool = False
+) -> Column:
+    """Each member is drawn evenly from the units; a `themed` force favours a few of them."""
+    shape = (len(sizes), len(limits.most))
+    taste = rng.gamma(min(1, 6 / shape[1]), size=shape) + 1e-9 if themed else np.ones(shape)
+    counts = np.zeros(shape, np.intp)
+    for member in range(int(sizes.max())):
+        filling = np.flatnonzero(sizes > member)
+        weights = (taste[filling] * (counts[filling] < limits.most)).cumsum(axis=1)
+        drawn = rng.random(len(filling)) * weights[:, -1]
+        counts[filling, (weights <= drawn[:, None]).sum(axis=1)] += 1
+    return counts
+
+
+def draw_sizes(rng: np.random.Generator, limits: Limits, count: int) -> Column:
+    return rng.integers(limits.smallest, limits.largest + 1, count)
+
+
+def pairs_by_cost(
+    rng: np.random.Generator,
+    limits: Limits,
+    costs: Column,
+    count: int,
+    spread: float = 0.0,
+    *,
+    themed: bool = False,
+) -> Column:
+    """Pairs of unlike forces, of shape (pairs, 2, units), as near as can be to equal in cost.
+
+    With a `spread`, the logarithm of their ratio has that standard deviation instead.
+    """
+    pool = draw_forces(rng, limits, draw_sizes(rng, limits, _POOL + count), themed=themed)
+    kinds = np.unique(pool, axis=0, return_inverse=True)[1].ravel()
+    worth = np.log(pool @ costs)
+    opponents = []
+    for first, ratio in enumerate(rng.normal(0, spread, count)):
+        miss = np.abs(worth - worth[first] - ratio) + 1e9 * (kinds == kinds[first])
+        opponents.append(rng.choice(np.flatnonzero(miss <= miss.min() + 1e-9)))
+    pairs = np.stack([pool[:count], pool[opponents]], axis=1)
+    pairs[::2] = pairs[::2, ::-1]  # so that neither seat always has the force drawn first
+    return unlike(pairs)
+
+
+def pairs_by_size(rng: np.random.Generator, limits: Limits, count: int) -> Column:
+    """Pairs of unlike forces with equal head-counts, where the limits allow any."""
+    sizes = draw_sizes(rng, limits, 4 * count)
+    pairs = np.stack([draw_forces(rng, limits, sizes) for _ in range(2)], axis=1)
+    return unlike(pairs)[:count]
+
+
+def unlike(pairs: Column) -> Column:
+    kept: Column = pairs[(pairs[:, 0] != pairs[:, 1]).any(axis=1)]
+    return kept

@@ -1,0 +1,164 @@
+"""What beats what: each entrant against each, and what the table says."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from sim.balance import ratings
+from sim.balance.basis import Basis
+from sim.balance.measuring import GROUPS, Measured, measure
+from sim.balance.pairings import pairings
+from sim.balance.settings import EachPolicy, chosen_policies, settings_of
+from sim.dice import Column
+from sim.engine import ScenarioError
+from sim.files.cases import Case
+from sim.files.scenario import Scenario
+from sim.files.settings import DEFAULT_TRIALS
+from sim.study.intervals import ALPHA, Estimate, clopper_pearson
+from sim.study.options import Options
+
+_RESAMPLES = 200
+_EXACT_SLACK = 1e-6
+
+
+class Standings(NamedTuple):
+    """What follows from a table of scores. Entrants are given by position."""
+
+    ratings: list[Estimate]  # on the Elo scale
+    first_mover: Estimate  # the attacker's score between equals, less a half
+    residuals: Column  # each score, less what the ratings predict
+    nash: Column
+    nash_average: Column  # each entrant's advantage against the mix
+    dominated: dict[int, list[int]]
+    cycles: list[list[int]]
+    least_advantage: Column  # lower bounds that hold all together
+
+
+class Grid(NamedTuple):
+    """Row attacks column. A pairing that cannot be played is NaN."""
+
+    metrics: dict[str, Column]  # of shape (3, entrants, entrants): value, low, high
+    standings: Standings | None  # None where nobody shoots back
+
+
+class Reversal(NamedTuple):
+    entrant: str
+    opponent: str
+    wins_under: list[str]
+    loses_under: list[str]
+
+
+class RoundRobin(NamedTuple):
+    basis: Basis
+    metric: str
+    entrants: list[str]
+    grid: Grid  # the mean over the cells
+    cells: list[tuple[dict[str, Any], Grid]]
+    policies: dict[str, Grid]
+    reversals: list[Reversal]
+
+
+def round_robin(
+    scenario: Scenario, options: Options, each_policy: EachPolicy = False
+) -> RoundRobin:
+    policies, settings = chosen_policies(scenario, each_policy), settings_of(scenario)
+    notes: list[str] = []
+    rounds = [pairings(cell, notes, policy) for policy in (None, *policies) for _, cell in settings]
+    if any([p[:2] for p in found] != [p[:2] for p in rounds[0]] for found in rounds):
+        cause = "`matrix` needs the same pairings in every cell"
+        raise scenario.document.origin.error(cause, "sweep")
+    metric = rounds[0][0].case.mode.headline
+    cases: list[Case] = [pairing.case for found in rounds for pairing in found]
+    if len({case.mode.name for case in cases}) > 1:
+        raise ScenarioError("`matrix` needs the same mode in every cell", "sweep")
+    names = list(dict.fromkeys(name for pairing in rounds[0] for name in pairing[:2]))
+    if len(names) < 2:
+        cause = f"`matrix` needs two or more entrants, and has only {names[0]}"
+        raise scenario.document.origin.error(" ".join([f"{cause}.", *dict.fromkeys(notes)]))
+    places = [(names.index(a), names.index(d)) for a, d, _ in rounds[0]]
+    done = measure(cases, options)
+    # The positions of the cases, by policy, cell and pairing.
+    at = np.arange(len(cases)).reshape(1 + len(policies), len(settings), len(places))
+
+    def grid(cells: Column) -> Grid:
+        return _grid(done, cells, places, len(names), rated=metric == "score")
+
+    by_policy = {policy: grid(cells) for policy, cells in zip(policies, at[1:], strict=True)}
+    return RoundRobin(
+        Basis.of(scenario, cases, done.answers, options.seed, notes),
+        metric,
+        names,
+        grid(at[0]),
+        [(s.labels, grid(at[0, [cell]])) for cell, s in enumerate(settings) if scenario.axes],
+        by_policy,
+        _reversals(names, by_policy),
+    )
+
+
+def _grid(
+    done: Measured, cells: Column, places: Sequence[tuple[int, int]], size: int, *, rated: bool
+) -> Grid:
+    rows, columns = np.transpose(places)
+    metrics = {}
+    for name in done.answers[0].metrics:
+        estimates = [[done.answers[at].metrics[name] for at in cell] for cell in cells]
+        metrics[name] = np.full((3, size, size), np.nan)
+        metrics[name][:, rows, columns] = np.mean(estimates, axis=0).T
+    if not rated:
+        return Grid(metrics, None)
+    groups = None
+    if done.groups is not None:
+        groups = np.empty((size, size, GROUPS))
+        groups[rows, columns] = done.groups[cells].mean(axis=0)
+    return Grid(metrics, standings(metrics["score"][0], done.answers[0].trials, groups))
+
+
+def standings(scores: Column, trials: int | None, groups: Column | None) -> Standings:
+    """`groups` holds each pairing's total score in each group of trials; None if exact."""
+    point = ratings.fit_ratings(scores, trials or DEFAULT_TRIALS)
+    reach, low, high, slack = np.zeros_like(point), scores, scores, _EXACT_SLACK
+    if trials and groups is not None:
+        reach = _reach(point, trials, groups)
+        low, high = clopper_pearson(scores * trials, trials, ALPHA / scores.size)
+        slack = 0.98 / np.sqrt(2 * trials)  # about an advantage's half-width
+    bounds = np.array([point, point - reach, point + reach]).T
+    advantage, least = ratings.advantages(scores, scores), ratings.advantages(low, high)
+    mix = ratings.nash_mix(advantage, slack)
+    return Standings(
+        [Estimate(*(row * ratings.ELO).tolist()) for row in bounds[:-1]],
+        Estimate(*(special.expit(bounds[-1]) - 0.5).tolist()),
+        scores - ratings.expected_scores(point),
+        mix,
+        advantage @ mix,
+        ratings.dominated(least),
+        ratings.cycles(least),
+        least,
+    )
+
+
+def _reach(point: Column, trials: int, groups: Column) -> Column:
+    """Half-widths by bootstrap. Pairings share dice, so all resample the same groups."""
+    count = min(trials, GROUPS)
+    sizes = np.bincount(np.arange(trials % GROUPS), minlength=GROUPS)[:count] + trials // GROUPS
+    weights = np.random.default_rng(0).multinomial(count, [1 / count] * count, _RESAMPLES)
+    refits = [
+        ratings.fit_ratings(groups[..., :count] @ weight / (sizes @ weight), trials, point)
+        for weight in weights
+    ]
+    error = np.std(refits, axis=0, ddof=1) * np.sqrt(count / (count - 1))
+    return np.asarray(special.stdtrit(count - 1, 1 - ALPHA / 2) * error)
+
+
+def _reversals(names: Sequence[str], grids: dict[str, Grid]) -> list[Reversal]:
+    """Pairs in which each clearly beats the other, under different policies."""
+    least = {name: g.standings.least_advantage for name, g in grids.items() if g.standings}
+    found = []
+    for one, other in combinations(range(len(names)), 2):
+        wins = [policy for policy, table in least.items() if table[one, other] > 1e-9]
+        losses = [policy for policy, table in least.items() if table[other, one] > 1e-9]
+        if wins and losses:
+            found.append(Reversal(names[one], names[other], wins, losses))
+    return found

@@ -1,0 +1,105 @@
+"""What one step of each stat, keyword, unit and action is worth."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sim.balance.basis import Basis
+from sim.balance.measuring import Contrast, Difference, measure
+from sim.balance.settings import chosen_metric, sweep_ignored
+from sim.balance.steps import ACTION, Step, steps_of
+from sim.engine import SIDES, ScenarioError, Scheduled
+from sim.engine.errors import fold, shown, suggestion
+from sim.engine.fields import choose
+from sim.files.cases import Case
+from sim.files.scenario import Scenario
+from sim.study.intervals import ALPHA, Estimate
+from sim.study.options import Options
+
+_DEFAULT_BATTLES = 400_000  # shared among the steps, unless the trials are given
+_FEWEST_DEFAULT_TRIALS = 1000
+_HIGHER_IS_BETTER = ("score", "win_rate")
+
+
+class Effect(NamedTuple):
+    side: str
+    step: Step
+    difference: dict[str, Difference]  # from the attacker's side, by metric
+    backfires: bool  # an upgrade that clearly hurts its side, or a ban that clearly helps
+
+
+class Sensitivities(NamedTuple):
+    basis: Basis
+    metric: str
+    base: dict[str, Estimate]
+    effects: list[Effect]  # largest first
+
+
+def sensitivities(
+    scenario: Scenario,
+    options: Options,
+    metric: str | None = None,
+    side: str | None = None,
+    units: Iterable[str] | str | None = None,
+) -> Sensitivities:
+    base, metric = scenario.case, chosen_metric(scenario, metric)
+    names = [units] if isinstance(units, str) else list(units or ())
+    tried: list[tuple[str, Step]] = []
+    cases = [base]
+    for role, step in _chosen_steps(base, side, names):
+        if (case := _stepped(scenario, step)) is not None:
+            tried.append((role, step))
+            cases.append(case)
+    if not tried:
+        raise scenario.document.origin.error("there is no stat or keyword to vary")
+    given = options.trials or options.precision or "trials" in scenario.document
+    if isinstance(base.mode, Scheduled) and not given:
+        trials = max(_DEFAULT_BATTLES // len(cases) // 100 * 100, _FEWEST_DEFAULT_TRIALS)
+        options = options.model_copy(update={"trials": min(trials, base.trials)})
+    done = measure(cases, options, [Contrast([0], [at]) for at in range(1, len(cases))], metric)
+    judged_by = metric if metric in _HIGHER_IS_BETTER else base.mode.headline
+    effects = [
+        Effect(role, step, by, _backfires(role, step, by[judged_by].sign(ALPHA / len(tried))))
+        for (role, step), by in zip(tried, done.differences, strict=True)
+    ]
+    effects.sort(key=lambda e: [-round(abs(e.difference[m].value), 12) for m in (metric, "score")])
+    notes = sweep_ignored(scenario, "sensitivity")
+    basis = Basis.of(scenario, [base], done.answers[:1], options.seed, notes)
+    return Sensitivities(basis, metric, done.answers[0].metrics, effects)
+
+
+def _chosen_steps(case: Case, side: str | None, units: list[str]) -> list[tuple[str, Step]]:
+    """By default both sides; in a battle, which is slow, the attacker unless units are named."""
+    if side is None:
+        side = "attacker" if isinstance(case.mode, Scheduled) and not units else "both"
+    try:
+        side = choose(side, (*SIDES, "both"))
+    except ValueError as error:
+        raise ScenarioError(str(error), "side") from None
+    actions = list(getattr(case.mode, "actions", ()))
+    steps = [
+        (role, step)
+        for role, own in zip(SIDES, case.matchup, strict=False)
+        if side in (role, "both")
+        for step in steps_of(own, role, case.game.members, actions)
+    ]
+    known = {fold(step.unit): step.unit for _, step in steps if step.unit}
+    for name in units:
+        if fold(name) not in known:
+            cause = f"no unit is called {shown(name)}. {suggestion(name, known.values())}"
+            raise ScenarioError(cause, "unit")
+    wanted = set(map(fold, units))
+    return [(role, step) for role, step in steps if not wanted or fold(step.unit) in wanted]
+
+
+def _stepped(scenario: Scenario, step: Step) -> Case | None:
+    """None if the step passes a limit, or puts a keyword where the game does not model it."""
+    try:
+        case = scenario.set({step.path: step.value}).case
+    except ScenarioError:
+        return None
+    return case if case.not_modelled().keys() <= scenario.case.not_modelled().keys() else None
+
+
+def _backfires(role: str, step: Step, sign: int) -> bool:
+    own = sign if role == "attacker" else -sign
+    return own > 0 if step.kind == ACTION else bool(step.upgrade) and own < 0

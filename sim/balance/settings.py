@@ -1,0 +1,68 @@
+"""The settings under which a question is asked: each cell of a sweep, and each policy."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from sim.engine import SIDES, ScenarioError
+from sim.engine.errors import suggestion
+from sim.engine.fields import OneOf, choose
+from sim.files.checking import RATES
+from sim.files.grid import cell_scenarios
+from sim.files.scenario import Scenario
+
+EachPolicy = bool | str | Iterable[str]
+
+
+class Setting(NamedTuple):
+    """One cell of the sweep. Without a sweep there is one, with no labels."""
+
+    labels: dict[str, Any]  # by axis
+    scenario: Scenario
+
+
+def settings_of(scenario: Scenario) -> list[Setting]:
+    names = [axis.name for axis in scenario.axes]
+    return [
+        Setting(dict(zip(names, labels, strict=True)), cell)
+        for labels, cell in cell_scenarios(scenario)
+    ]
+
+
+def sweep_ignored(scenario: Scenario, command: str) -> list[str]:
+    return [f"`{command}` ignores the scenario's `sweep`."] if scenario.axes else []
+
+
+def chosen_policies(scenario: Scenario, asked: EachPolicy) -> list[str]:
+    """None for False, all of the mode's for True, else those named."""
+    if not asked:
+        return []
+    mode = scenario.parts.mode
+    field = mode.side.model_fields.get("policy")
+    marks = [mark for mark in (field.metadata if field else ()) if isinstance(mark, OneOf)]
+    known = list(getattr(mode, "policies", None) or (marks[0].choices if marks else ()))
+    if not known:
+        raise ScenarioError(f"`{mode.name}` has no policies to choose between", "policy")
+    if asked is True:
+        return known
+    try:
+        names = asked.split(",") if isinstance(asked, str) else asked
+        return list(dict.fromkeys(choose(name, known) for name in names))
+    except ValueError as error:
+        raise ScenarioError(str(error), "policy") from None
+
+
+def under_policy(scenario: Scenario, policy: str | None) -> Scenario:
+    """Every side that the scenario writes, playing this way."""
+    sides = [role for role in SIDES if role in scenario.document]
+    sides += ["entrants.*"] if scenario.parts.entrants else []
+    return scenario.set({f"{side}.policy": policy for side in sides}) if policy else scenario
+
+
+def chosen_metric(scenario: Scenario, asked: str | None) -> str:
+    mode = scenario.parts.mode
+    known = (*RATES, *mode.metrics)
+    try:
+        return mode.headline if asked is None else choose(asked, known)
+    except ValueError:
+        cause = f"{asked!r} is not a metric of `{mode.name}`. {suggestion(asked, known)}"
+        raise ScenarioError(cause, "metric") from None

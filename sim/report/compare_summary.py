@@ -1,0 +1,99 @@
+"""`compare` in words and tables."""
+
+from collections.abc import Iterable, Sequence
+
+from sim.balance.comparing import NOTHING, POINTS, Compared, Shift
+from sim.files.axes import label
+from sim.report.numbers import (
+    amount,
+    change,
+    change_heading,
+    change_with_interval,
+    is_rate,
+    joined,
+    number,
+    words,
+)
+from sim.report.summary import Summary, Table, cell_name, points_line
+
+
+def versus(pair: Sequence[str]) -> str:
+    return f"{pair[0]} attacking {pair[1]}"
+
+
+def breakdowns(done: Compared) -> dict[str, list[tuple[str, Shift]]]:
+    """The named shifts of each kind that there is: cell, policy and pairing."""
+    cells = [(cell_name(labels), shift) for labels, shift in done.cells]
+    found = {
+        "cell": [*cells, ("mean", done.shift)] if cells else [],
+        "policy": list(done.policies.items()),
+        "pairing": [(versus(pair), shift) for pair, shift in done.pairings],
+    }
+    return {kind: shifts for kind, shifts in found.items() if shifts}
+
+
+def compare_summary(done: Compared) -> Summary:
+    changes = "; ".join(f"{path} = {label(value)}" for path, value in done.changes.items())
+    notes = [f"The change: {changes}."]
+    if done.touches == POINTS and _moved(done):
+        notes.append("The odds still move, because this game's own rules count points.")
+    if done.cells:
+        notes.append(f"That is the mean over the {len(done.cells)} cells of the sweep.")
+    before, after = (points_line(points) for points in done.points.values())
+    if before or after:
+        notes.append(
+            f"Points: {before}." if before == after else f"Points: {before}; then {after}."
+        )
+    for pair, gains, losses in done.reversals:
+        notes.append(
+            f"Reverses by policy{f' for {versus(pair)}' if pair else ''}: {words(done.metric)} "
+            f"rises under {joined(gains)}, but falls under {joined(losses)}."
+        )
+    if done.policies and not done.reversals:
+        notes.append("No policy clearly reverses the effect.")
+    rows = [[words(name), *_cells(done.shift, name)] for name in done.shift.difference]
+    title = versus(done.lead) if done.lead else "From the attacker's side"
+    tables = [Table(title, ["metric", "before", "after", "change (rates in % points)"], rows)]
+    tables += [_table(kind, shifts, done.metric) for kind, shifts in breakdowns(done).items()]
+    return Summary(_finding(done), notes, tables)
+
+
+def _finding(done: Compared) -> str:
+    if done.touches == NOTHING:
+        return "The change leaves the forces, the situation and the rules as they were."
+    if done.touches == POINTS:
+        return "Only points changed, so the forces are the same; `sim costs` finds fair points."
+    metric, difference = done.metric, done.shift.difference[done.metric]
+    whose = f"the attacker's {words(metric)}"
+    if done.lead:
+        whose = f"the {words(metric)} of {versus(done.lead)}, the pairing that moves most,"
+    before, after = (number(metric, side[metric].value) for side in done.shift[:2])
+    _, low, high = difference.estimate()
+    bounds = f"{change(metric, low)} to {change(metric, high)}"
+    if done.clear:
+        return (
+            f"The change {'raises' if difference.value > 0 else 'lowers'} {whose} by "
+            f"{amount(metric, difference.value)}{f' ({bounds})' if low < high else ''}, "
+            f"from {before} to {after}."
+        )
+    if not difference.changed:
+        how = f"in any of {difference.trials:,} trials" if difference.trials else "at all"
+        return f"The change makes no difference {how}: {whose} stays at {before}."
+    return (
+        f"The change cannot be told from noise: {whose} moves by {change(metric, difference.value)}"
+        f"{' percentage points' * is_rate(metric)} ({bounds})."
+    )
+
+
+def _moved(done: Compared) -> bool:
+    return any(difference.value for difference in done.shift.difference.values())
+
+
+def _cells(shift: Shift, metric: str) -> list[str]:
+    before, after = (number(metric, side[metric].value) for side in shift[:2])
+    return [before, after, change_with_interval(metric, shift.difference[metric].estimate())]
+
+
+def _table(kind: str, shifts: Iterable[tuple[str, Shift]], metric: str) -> Table:
+    rows = [[name, *_cells(shift, metric)] for name, shift in shifts]
+    return Table(f"By {kind}", [kind, "before", "after", change_heading(metric)], rows)

@@ -1,0 +1,92 @@
+"""`costs` in words and tables."""
+
+from math import log
+
+from sim.balance.pricing import CURRENT, FITTED, HEAD_COUNT, Priced, Prices
+from sim.report.numbers import change, with_interval
+from sim.report.summary import Summary, Table, cell_name
+
+EQUAL_IN = {FITTED: "fitted cost", CURRENT: "current points", HEAD_COUNT: "head-count"}
+
+
+def costs_summary(done: Priced) -> Summary:
+    prices, limits = done.prices, done.limits
+    edge = 1 / (1 + 1.1**-prices.steepness)
+    notes = [
+        *_most_mispriced(done),
+        f"The scale is set so that {done.anchor}.",
+        f"A force with 10% more points scores about {edge:.0%}; attacking is worth "
+        f"{change('score', prices.first_mover)} percentage points.",
+        f"Fitted to {done.battles:,} battles in {done.matchups:,} match-ups of {limits.smallest} "
+        f"to {limits.largest} units a side. They hold for this situation and policy only.",
+    ]
+    if done.cells:
+        notes.append(f"These are means over the {len(done.cells)} cells of the sweep.")
+    return Summary(_finding(prices), notes, [_costs(done), _fairness(prices), *_cells(done)])
+
+
+def _finding(prices: Prices) -> str:
+    gaps = {name: f"{fair.mean_gap.value * 100:.1f}" for name, fair in prices.fairness.items()}
+    if FITTED not in gaps:
+        return f"Costs are fitted for {len(prices.costs)} units, but could not be tested."
+    others = [f"{gaps[name]} at equal {EQUAL_IN[name]}" for name in gaps if name != FITTED]
+    return (
+        f"Fresh forces of equal fitted cost score {gaps[FITTED]} percentage points from even, on "
+        f"average{', against ' if others else ''}{' and '.join(others)}."
+    )
+
+
+def _most_mispriced(done: Priced) -> list[str]:
+    priced = [
+        (log(cost / current), name, current, cost)
+        for name, current, cost, fitted in zip(
+            done.names, done.current, done.prices.costs, done.prices.fitted, strict=True
+        )
+        if current and cost != current and not fitted.low <= current <= fitted.high
+    ]
+    extremes = {"underpriced": max(priced), "overpriced": min(priced)} if priced else {}
+    return [
+        f"Most {how}: {name}, at {current:g} points where {cost:g} is fair."
+        for how, (ratio, name, current, cost) in extremes.items()
+        if (ratio > 0) == (how == "underpriced")
+    ]
+
+
+def _costs(done: Priced) -> Table:
+    priced = any(current is not None for current in done.current)
+    rows = []
+    for name, current, cost, (value, low, high) in zip(
+        done.names, done.current, done.prices.costs, done.prices.fitted, strict=True
+    ):
+        beside = ["-", "-"] if current is None else [f"{current:g}", f"{cost - current:+g}"]
+        fitted = f"{value:.4g} ({low:.4g} to {high:.4g})"
+        rows.append((-value, [name, f"{cost:g}", *beside * priced, fitted]))
+    headings = ["unit", "fair cost", *["current", "change"] * priced, "before rounding"]
+    return Table("Costs", headings, [row for _, row in sorted(rows)])
+
+
+def _fairness(prices: Prices) -> Table:
+    rows = [
+        [
+            EQUAL_IN[name],
+            with_interval("score", fair.mean_gap),
+            f"{(abs(fair.scores - 0.5) <= 0.1).mean():.0%}",
+            len(fair.scores),
+            fair.trials,
+        ]
+        for name, fair in prices.fairness.items()
+    ]
+    headings = ["forces of equal", "mean gap from 50%", "scoring 40-60%", "pairs", "trials each"]
+    return Table("How fair they proved", headings, rows)
+
+
+def _cells(done: Priced) -> list[Table]:
+    if not done.cells:
+        return []
+    every = [prices for _, prices in done.cells]
+    rows = [[name, *(f"{p.costs[at]:g}" for p in every)] for at, name in enumerate(done.names)]
+    gaps = [
+        f"{p.fairness[FITTED].mean_gap.value:.1%}" if FITTED in p.fairness else "-" for p in every
+    ]
+    headings = ["unit", *(cell_name(labels) for labels, _ in done.cells)]
+    return [Table("Costs by cell", headings, [*rows, ["(mean gap from 50%)", *gaps]])]

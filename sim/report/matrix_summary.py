@@ -1,0 +1,132 @@
+"""`matrix` in words and tables."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from sim.balance.matrices import Grid, RoundRobin, Standings
+from sim.report.numbers import change_with_interval, joined, number, with_interval, words
+from sim.report.summary import Summary, Table, cell_name
+from sim.study.intervals import Estimate
+
+_MOST_CYCLES = 5
+_MOST_BRIEF_COLUMNS = 8
+_NOTABLE_RESIDUAL = 0.05
+
+
+def matrix_summary(done: RoundRobin) -> Summary:
+    names, standings = done.entrants, done.grid.standings
+    tables = [_grid_table(done, m) for m in dict.fromkeys((done.metric, "win_rate"))]
+    if standings is None:
+        finding, notes = _hardest_hitter(done), ["Nobody shoots back, so there are no ratings."]
+    else:
+        finding, notes = _strongest(names, standings), _notes(done, standings)
+        tables = [_ratings_table(names, standings), tables[0]]
+    if done.cells:
+        notes.append(f"These are means over the {len(done.cells)} cells of the sweep.")
+    cells = {cell_name(labels): grid for labels, grid in done.cells}
+    tables += [_by("cell", cells, done), _by("policy", done.policies, done)]
+    return Summary(finding, notes, tables)
+
+
+def _strongest(names: Sequence[str], standings: Standings) -> str:
+    order = sorted(range(len(names)), key=lambda at: -standings.ratings[at].value)
+    top, bottom = (standings.ratings[at] for at in (order[0], order[-1]))
+    level = [names[at] for at in order if standings.ratings[at].high >= top.low - 0.5]
+    if len(level) == len(names):
+        ring = " The match-ups are not all even, though." if standings.cycles else ""
+        return f"No entrant is clearly rated above another.{ring}"
+    return (
+        f"{joined(level)} {'are' if level[1:] else 'is'} the strongest and {names[order[-1]]} the "
+        f"weakest, {top.value - bottom.value:.0f} Elo points apart."
+    )
+
+
+def _hardest_hitter(done: RoundRobin) -> str:
+    values = done.grid.metrics[done.metric][0]
+    means = {done.entrants[at]: np.nanmean(row) for at, row in enumerate(values) if any(row >= 0)}
+    best = max(means, key=means.__getitem__)
+    return f"{best} has the highest {words(done.metric)}: {means[best]:.2f} on average."
+
+
+def _notes(done: RoundRobin, standings: Standings) -> list[str]:
+    names = done.entrants
+    mix = sorted(zip(standings.nash.tolist(), names, strict=True), reverse=True)
+    notes = [
+        "First-mover advantage: between equals, attacking is worth "
+        f"{change_with_interval('score', standings.first_mover)} percentage points of score.",
+        "Nash mix, the choice that nothing counters: "
+        f"{joined([f'{name} {share:.0%}' for share, name in mix if share >= 0.005])}.",
+    ]
+    beaten = [names[at] for at in standings.dominated]
+    notes.append(
+        f"Dominated, as others do better against every opponent: {joined(beaten)}."
+        if beaten
+        else "No entrant is clearly dominated."
+    )
+    notes += [
+        f"Counter cycle: {' beats '.join(names[at] for at in (*ring, ring[0]))}."
+        for ring in standings.cycles[:_MOST_CYCLES]
+    ] or ["There is no clear counter cycle."]
+    row, column = divmod(int(np.abs(standings.residuals).argmax()), len(names))
+    if abs(residual := standings.residuals[row, column]) > _NOTABLE_RESIDUAL:
+        notes.append(
+            f"The ratings miss most for {names[row]} attacking {names[column]}, which scores "
+            f"{abs(residual) * 100:.0f} points {'more' if residual > 0 else 'less'} than predicted."
+        )
+    notes += [
+        f"Reverses by policy: {r.entrant} beats {r.opponent} under {joined(r.wins_under)}, but "
+        f"loses under {joined(r.loses_under)}."
+        for r in done.reversals
+    ]
+    if done.policies and not done.reversals:
+        notes.append("No match-up clearly reverses under another policy.")
+    return notes
+
+
+def _elo(rating: Estimate) -> str:
+    value, low, high = (f"{round(number):+d}" for number in rating)
+    return value if rating.low == rating.high else f"{value} ({low} to {high})"
+
+
+def _ratings_table(names: Sequence[str], standings: Standings) -> Table:
+    rows = [
+        [
+            names[at],
+            joined([names[other] for other in standings.dominated.get(at, ())]),
+            _elo(standings.ratings[at]),
+            f"{standings.nash[at]:.0%}",
+            number("score", 0.5 + standings.nash_average[at]),
+        ]
+        for at in sorted(range(len(names)), key=lambda at: -standings.ratings[at].value)
+    ]
+    headings = ["entrant", "dominated by", "rating (Elo)", "Nash share", "score against the mix"]
+    return Table("Ratings", headings, rows, left=2)
+
+
+def _grid_table(done: RoundRobin, metric: str) -> Table:
+    rows = [
+        [name, *("-" if np.isnan(value) else number(metric, value) for value in row)]
+        for name, row in zip(done.entrants, done.grid.metrics[metric][0], strict=True)
+    ]
+    what = "Kill chance" if metric == "win_rate" else words(metric).capitalize()
+    fits = len(rows) <= _MOST_BRIEF_COLUMNS or done.grid.standings is None
+    return Table(f"{what}: row attacks column", ["attacker", *done.entrants], rows, brief=fits)
+
+
+def _by(kind: str, grids: Mapping[str, Grid], done: RoundRobin) -> Table:
+    """Each entrant's rating, or else its mean as the attacker, in each cell or policy."""
+
+    def figure(grid: Grid, at: int) -> str:
+        if grid.standings:
+            return _elo(grid.standings.ratings[at])
+        row = grid.metrics[done.metric][:, at]
+        played = row[:, ~np.isnan(row[0])]
+        return with_interval(done.metric, Estimate(*played.mean(axis=1))) if played.size else "-"
+
+    rows = [
+        [name, *(figure(grid, at) for grid in grids.values())]
+        for at, name in enumerate(done.entrants)
+    ]
+    what = "Rating" if done.grid.standings else f"Mean {words(done.metric)}"
+    return Table(f"{what} by {kind}", ["entrant", *grids], rows if grids else [])

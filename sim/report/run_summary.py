@@ -1,0 +1,79 @@
+"""`run` and `sweep` in words and tables."""
+
+from math import isnan
+
+from sim.balance.basis import points_of
+from sim.files.cases import Case
+from sim.files.grid import describe
+from sim.report.numbers import interval, number, with_interval, words
+from sim.report.summary import Summary, Table, points_line
+from sim.study.answers import EXACT, Answer
+from sim.study.sweeps import Sweep
+
+
+def run_summary(case: Case, answer: Answer) -> Summary:
+    sampled = answer.method != EXACT
+    rows = [
+        [words(name), number(name, estimate.value), *[interval(name, estimate)] * sampled]
+        for name, estimate in answer.metrics.items()
+    ]
+    tables = [Table("The odds", ["attacker's view", "value", *["95% interval"] * sampled], rows)]
+    if answer.units:
+        columns = list(answer.units[0])
+        rows = [
+            [row["side"], row["name"], *(number(name, row[name]) for name in columns[2:])]
+            for row in answer.units
+        ]
+        tables.append(Table("Each unit", [words(name) for name in columns], rows, left=2))
+    for name, odds in answer.distributions.items():
+        rows = [[str(value), number("score", chance)] for value, chance in odds.items()]
+        title = f"Distribution of {words(name)}"
+        tables.append(Table(title, [words(name), "chance"], rows, left=0, brief=False))
+    points = points_line(points_of(case))
+    return Summary(
+        _finding(case.mode.headline, answer), [f"Points: {points}"] * bool(points), tables
+    )
+
+
+def _finding(headline: str, answer: Answer) -> str:
+    win, draw, loss = (
+        number(name, answer.metrics[name].value) for name in ("win_rate", "draw_rate", "loss_rate")
+    )
+    main = with_interval(headline, answer.metrics[headline])
+    if headline == "score":
+        return f"The attacker wins {win}, draws {draw} and loses {loss}: a score of {main}."
+    return f"Mean {words(headline)} is {main}, and the target is removed {win} of the time."
+
+
+def sweep_summary(done: Sweep) -> Summary:
+    headline = done.headline
+    results = [
+        (cell.labels, answer.metrics)
+        for cell, answer in zip(done.cells, done.answers, strict=True)
+        if headline in answer.metrics and not isnan(answer.metrics[headline].value)
+    ]
+
+    def told(at: int) -> str:
+        labels, metrics = results[at]
+        return f"{with_interval(headline, metrics[headline])} at {describe(done.axes, labels)}"
+
+    values = [metrics[headline].value for _, metrics in results]
+    finding = (
+        f"Over {len(results):,} cells the attacker's {words(headline)} runs from "
+        f"{told(values.index(min(values)))} to {told(values.index(max(values)))}."
+        if done.axes and results
+        else _finding(headline, done.answers[0])
+    )
+    notes = []
+    if headline == "score" and len(results) > 2:
+        evenest = min(range(len(values)), key=lambda at: abs(values[at] - 0.5))
+        notes.append(f"The most even is {told(evenest)}.")
+    if done.failures:
+        notes.append(f"{len(done.failures):,} of the cells failed: see the warnings.")
+    others = ["win_rate", "draw_rate", "loss_rate"] if headline == "score" else ["win_rate"]
+    rows = [
+        [*labels, with_interval(headline, by[headline]), *(number(m, by[m].value) for m in others)]
+        for labels, by in results
+    ]
+    headings = [*(axis.name for axis in done.axes), *map(words, (headline, *others))]
+    return Summary(finding, notes, [Table("Each cell", headings, rows, left=len(done.axes))])

@@ -1,0 +1,76 @@
+"""A result in words and tables, which the terminal, the notebook and the page all show."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from sim.balance.basis import Basis
+from sim.report.numbers import joined
+from sim.report.terminal import printable, text_table
+from sim.study.answers import EXACT
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+BRIEF_ROWS = 30  # in a terminal or a notebook
+
+
+class Table(NamedTuple):
+    title: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    left: int = 1  # columns of text; the rest hold numbers
+    brief: bool = True  # False keeps it for the page
+
+
+class Summary(NamedTuple):
+    finding: str
+    notes: Sequence[str] = ()
+    tables: Sequence[Table] = ()
+    story: str = ""  # text whose line breaks matter
+
+
+class Chart(NamedTuple):
+    name: str  # of its file
+    caption: str
+    figure: "Figure"
+
+
+def how_run(basis: Basis) -> str:
+    """As in: killteam battle: 10,000 trials, seed 1, policy objective."""
+    parts = [
+        "exact odds" if basis.method == EXACT else "",
+        f"{basis.trials:,} trials" if basis.trials else "",
+        f"seed {basis.seed}" if basis.seed is not None else "",
+    ]
+    if basis.policies:
+        parts.append(f"{'policies' if basis.policies[1:] else 'policy'} {joined(basis.policies)}")
+    name = f"{basis.scenario.game} {basis.scenario.mode}"
+    return ": ".join(filter(None, (name, ", ".join(filter(None, parts)))))
+
+
+def not_modelled(basis: Basis) -> str:
+    count = len(basis.not_modelled)
+    return "1 rule was not modelled." if count == 1 else f"{count} rules were not modelled."
+
+
+def cell_name(labels: Mapping[str, Any]) -> str:
+    return ", ".join(f"{axis} = {label}" for axis, label in labels.items())
+
+
+def points_line(points: Mapping[str, float | None]) -> str:
+    return ", ".join(f"{side} {total:g}" for side, total in points.items() if total)
+
+
+def brief(tables: Iterable[Table]) -> list[Table]:
+    return [table for table in tables if table.brief and table.rows]
+
+
+def as_text(summary: Summary, basis: Basis) -> str:
+    finding = summary.finding + (f" {not_modelled(basis)}" if basis.not_modelled else "")
+    blocks = [printable("\n".join([how_run(basis), "", finding, *summary.notes]))]
+    for table in brief(summary.tables):
+        text = text_table(table.headings, table.rows[:BRIEF_ROWS], left=table.left)
+        more = len(table.rows) - BRIEF_ROWS
+        tail = f"\n... and {more:,} more: --out saves them all" if more > 0 else ""
+        blocks.append(f"{printable(table.title)}\n{text}{tail}")
+    return "\n\n".join(blocks)
