@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from sim.engine import provenance, registry
+
 ROOT = Path(__file__).parent.parent
 
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -34,3 +36,12 @@ def cli(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def no_plugins_left_behind(monkeypatch):
+    monkeypatch.setattr(provenance, "_record", provenance._Record())
+    monkeypatch.setattr(registry, "_games", dict(registry._games))
+    monkeypatch.setattr(registry, "_policies", dict(registry._policies))
+    keywords = {game: dict(added) for game, added in registry._keywords.items()}
+    monkeypatch.setattr(registry, "_keywords", keywords)
