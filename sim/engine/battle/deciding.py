@@ -23,21 +23,22 @@ class Decision:
 
     def __init__(self, options: Sequence[Option], chosen: Column) -> None:
         self._options = options
-        self._at = chosen * len(chosen) + np.arange(len(chosen))
+        self._took = chosen.astype(np.uint8) == np.arange(len(options), dtype=np.uint8)[:, None]
         self.action = self.read(lambda option: option.action)
 
     def read(self, field: Callable[[Option], Value]) -> Column:
-        """A small whole number from each lane's option."""
-        table = np.empty((len(self._options), len(self._at)), np.int16)
-        for row, option in zip(table, self._options, strict=True):
-            row[:] = field(option)
-        return table.take(self._at)
+        """A small whole number from each lane's option; 0 where that gives None."""
+        values = np.zeros(self._took.shape[1], np.int16)
+        for took, option in zip(self._took, self._options, strict=True):
+            if (value := field(option)) is not None:
+                values += took * np.asarray(value, np.int16)
+        return values
 
     def detail(self, name: str) -> Column:
-        return self.read(lambda option: option.details.get(name, 0))
+        return self.read(lambda option: option.details.get(name))
 
     def to(self) -> Column:
-        return self.read(lambda option: 0 if option.to is None else option.to)
+        return self.read(lambda option: option.to)
 
 
 def decide(
@@ -49,7 +50,7 @@ def decide(
     whose way is barred falls back on its next best.
     """
     size = outlook.who.size
-    options = [o for o in options if np.any(o.legal) and (policy.moves or o.to is None)]
+    options = [o for o in options if np.count_nonzero(o.legal) and (policy.moves or o.to is None)]
     assert len(options) <= _LAST_OPTION
     keys = np.empty((len(options), size), np.int32)
     ends, minds = np.full((len(options), size), -1, np.int16), np.empty(keys.shape, bool)

@@ -37,7 +37,7 @@ class Destinations:
     def __init__(self, board: Board, side: int) -> None:
         self.board, self.side = board, side
         self.routes: Routes = routes_of(board)
-        # The defender numbers cells from the far corner, so that it breaks ties as the attacker would.
+        # The defender numbers cells from the far corner, to break ties as the attacker would.
         self._cells = np.arange(board.off, dtype=np.int16)[:: -1 if side else 1]
         self._tables: dict[Aim, Column] = {}
         self._layers = {aim: np.full(TOO_FAR, -1) for aim in Aim}
@@ -53,7 +53,9 @@ class Destinations:
             layers = self._layers[aim].take(inches)
         table = self._tables[aim]
         _, choices, cells, width = table.shape
-        return table.take(((layers * choices + choice) * cells + starts) * width + targets)
+        return table.take(
+            (layers * (choices * cells) + (starts + choice * cells)) * width + targets
+        )
 
     @cached_property
     def exposure(self) -> Column:
@@ -72,9 +74,7 @@ class Destinations:
         board = self.board
         zone = (board.grid.inside(board.layout.zones[self.side]) & board.free)[self._cells]
         cells = self._cells[zone]
-        drawback = (
-            self.exposure[cells] / 2 + self._from_zone(1 - self.side)[cells] / board.table.cell
-        )
+        drawback = self.exposure[cells] + self._from_zone(1 - self.side)[cells] / board.table.cell
         whim = np.random.default_rng(0).gumbel(size=(DEPLOYMENTS, len(cells)))
         return cells[np.argsort(drawback - whim, axis=1, kind="stable")]
 
@@ -91,7 +91,8 @@ class Destinations:
         else:
             layer = self._solve(aim, budget)
         self._layers[aim][budget] = 0 if table is None else len(table)
-        self._tables[aim] = layer[None] if table is None else np.concatenate([table, layer[None]])
+        layers = [layer] if table is None else [*table, layer]
+        self._tables[aim] = np.array(layers, order="C")  # or `take` would copy it every time
 
     def _layer(self, aim: Aim, budget: int) -> Column:
         if self._layers[aim][budget] < 0:

@@ -52,6 +52,10 @@ class Field:
         objectives = np.arange(board.off + 1, len(board.spots))
         self.spots = np.repeat(objectives[:, None], batch.size, axis=1)  # by (marker, lane)
         self.shuffles = [force.array(np.uint8, 1) for force in self.forces]
+        bits = board.contests[objectives] << np.arange(len(objectives))[:, None]
+        self._bits_by_cell: Column | None = bits.sum(axis=0).astype(
+            np.uint8
+        )  # until a marker moves
         self._wounded: list[Who] = []
         self._tell_board()
         for force in self.forces:
@@ -74,8 +78,16 @@ class Field:
         for role, shuffle in zip(SIDES, self.shuffles, strict=True):
             shuffle[:] = self.batch.streams.dice(f"{role}'s order", 31, len(shuffle))
 
-    def move(self, who: Who, to: Column, event: str, verb: str, **fields: Any) -> None:
-        """Move the units, and log it as `event`, with `from`, `via`, `to` and `distance`."""
+    def cells(self, who: Who) -> Column:
+        return self.forces[who.side].cell.take(who.at)
+
+    def move(
+        self, who: Who, to: Column, event: str, verb: str, *, clear: bool = False, **fields: Any
+    ) -> None:
+        """Move the units, and log it as `event`, with `from`, `via`, `to` and `distance`.
+
+        `clear` saves time, where the move is known to end in contact with no enemy.
+        """
         if self.log:
             start, points = self.forces[who.side].cell.take(who.at), self.board.points
             turns = self.routes.via(who.side, start, to)
@@ -85,13 +97,13 @@ class Field:
             path = {"from": points[start], "via": via, "to": points[to]}
             text = f'{verb} {{distance}}" to {{to}}'
             self.tell(event, who, text, **fields, **path, distance=self.routes.inches(start, to))
-        self._put(who, to)
+        self._put(who, to, clear=clear)
 
     def wound(self, victims: Who, damage: Column, by: Who | None = None) -> Column:
         """Take wounds away, credit an enemy that dealt them, and return how many are left."""
         force = self.forces[victims.side]
         before = force.wounds.take(victims.at)
-        left: Column = np.maximum(before - damage, 0)
+        left: Column = (before - damage).clip(0)
         force.wounds.put(victims.at, left)
         fell = (left == 0) & (before > 0)
         if by is not None and by.side != victims.side:
@@ -110,23 +122,26 @@ class Field:
     def remove(self, who: Who, text: str = "{unit} is removed") -> None:
         self.tell("removed", who, text)
         self.forces[who.side].wounds.put(who.at, 0)
-        self._put(who, np.full(who.size, self.board.off, np.int16))
+        self._put(who, np.full(who.size, self.board.off, np.int16), clear=True)
 
     def set_marker(self, markers: Column, lanes: Column, spots: Column | int) -> None:
         """Put one marker of each lane at a spot: a cell, or off the board."""
-        self.spots[markers, lanes] = spots
+        self.spots[markers, lanes], self._bits_by_cell = spots, None
         for force in self.forces:
             force.markers[:, lanes] = self._in_reach(force.cell.take(lanes, axis=1), lanes)
 
     def presence(self, side: int, weights: Column, lanes: Column | None = None) -> Column:
         """By (marker, lane): the total weight of this side's units in reach of the marker."""
         bits = self.forces[side].markers
-        if lanes is not None:
+        few = lanes is not None and 4 * len(lanes) < self.batch.size  # else gathering costs more
+        if few:
             bits, weights = bits.take(lanes, axis=1), weights.take(lanes, axis=1)
         totals = np.zeros((len(self.spots), bits.shape[1]), np.int16)
         for marker, total in enumerate(totals):
-            (((bits & (1 << marker)) != 0) * weights).sum(axis=0, dtype=np.int16, out=total)
-        return totals
+            (((bits & (1 << marker)) != 0).view(np.uint8) * weights).sum(
+                axis=0, dtype=np.int16, out=total
+            )
+        return totals if few or lanes is None else totals.take(lanes, axis=1)
 
     def outcome(
         self, win: Column, loss: Column, more: Mapping[str, Column] | None = None
@@ -144,15 +159,16 @@ class Field:
             records.append(UnitRecord(force.names, record))
         return Outcome(columns, records)
 
-    def _put(self, who: Who, cells: Column) -> None:
+    def _put(self, who: Who, cells: Column, *, clear: bool) -> None:
         force, enemy = self.forces[who.side], self.forces[1 - who.side]
-        touching = self._touching(who, cells)
-        contacts = touching.sum(axis=0, dtype=np.uint8)
-        if (changed := np.flatnonzero(contacts | force.contacts.take(who.at))).size:
-            some = who.pick(changed)
-            before = self._touching(some, force.cell.take(some.at))
-            enemy.contacts[:, some.lanes] += touching[:, changed] - before
-            force.contacts.put(some.at, contacts[changed])
+        if (leaving := who.where(force.contacts.take(who.at) > 0)).size:
+            enemy.contacts[:, leaving.lanes] -= self._touching(leaving, self.cells(leaving))
+            force.contacts.put(leaving.at, 0)
+        if not clear:
+            touching = self._touching(who, cells)
+            force.contacts.put(who.at, touching.sum(axis=0, dtype=np.uint8))
+            slots, index = np.divmod(np.flatnonzero(touching.view(bool)), who.size)
+            enemy.contacts[slots, who.lanes[index]] += 1
         force.cell.put(who.at, cells)
         force.markers.put(who.at, self._in_reach(cells, who.lanes))
 
@@ -161,9 +177,11 @@ class Field:
         return self.board.sight(cells, enemies).has(CONTACT).view(np.uint8)
 
     def _in_reach(self, cells: Column, lanes: Column) -> Column:
+        if self._bits_by_cell is not None:
+            return self._bits_by_cell.take(cells)
         bits = np.zeros(cells.shape, np.uint8)
         for marker, spots in enumerate(self.spots):
-            reached = self.board.contests.take(spots[lanes] * self.board.stride + cells)
+            reached = self.board.contests.take(spots.take(lanes) * self.board.stride + cells)
             bits |= reached * np.uint8(1 << marker)
         return bits
 

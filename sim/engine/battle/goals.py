@@ -52,25 +52,21 @@ class Goals:
         there = (force.markers.take(who.at) >> np.arange(len(spots), dtype=np.uint8)[:, None]) & 1
         enemy = field.presence(1 - side, weights[1 - side], lanes)
         lead = field.presence(side, weights[side], lanes) - own * there - enemy
-        need = SPARE + (SAFER - SPARE) * (lead <= own) + (USEFUL - SAFER) * (lead <= 0)
-        need += (DECISIVE - USEFUL) * ((lead <= 0) & (lead + own > 0))
-        self.need[:, lanes], self.spots[:, lanes] = need * stake // 4, spots
+        need = (lead <= own) * np.int16(SAFER - SPARE) + (lead <= 0) * np.int16(USEFUL - SAFER)
+        need += ((lead <= 0) & (lead + own > 0)) * np.int16(DECISIVE - USEFUL) + SPARE
+        for marker in range(len(spots)):
+            self.need[marker].put(lanes, need[marker] * stake // 4)
+            self.spots[marker].put(lanes, spots[marker])
 
         self.goal[side].put(who.at, _NO_GOAL)
-        goals, alive = self.goal[side].take(lanes, axis=1), force.wounds.take(lanes, axis=1) > 0
-        bound = np.array(
-            [
-                ((goals == marker) & alive).sum(axis=0, dtype=np.int16)
-                for marker in range(len(spots))
-            ]
-        )
-        too_many = (bound - enemy // np.maximum(own, 1)).clip(-1, 6)
-        walk = field.routes.to_spot.take(spots * field.board.stride + force.cell.take(who.at))
-        appeal = (240 - walk.astype(np.int16) - _DETOUR * too_many).clip(1, 255) * (
-            spots != field.board.off
-        )
-        best, position = first_best(appeal[order].astype(np.uint8))
-        self.goal[side].put(who.at, np.where(best > 0, order[position], _NO_GOAL))
+        goals = (self.goal[side] | -(force.wounds == 0).view(np.uint8)).take(lanes, axis=1)
+        bound = [(goals == m).view(np.uint8).sum(axis=0, dtype=np.uint8) for m in range(len(spots))]
+        needed = (enemy / own.clip(1).astype(np.float32)).astype(np.int16)
+        too_many = (np.array(bound) - needed).clip(-1, 6)
+        walk = field.routes.to_spot.take(spots * field.board.stride + field.cells(who))
+        appeal = (240 - _DETOUR * too_many - walk).clip(1, 255).astype(np.uint8)
+        best, position = first_best((appeal * (spots != field.board.off))[order])
+        self.goal[side].put(who.at, order.take(position) | -(best == 0).view(np.uint8))
 
     def weigh(self, outlook: Outlook) -> "Weighing":
         return Weighing(self, outlook)
@@ -80,6 +76,7 @@ class Weighing:
     def __init__(self, goals: Goals, outlook: Outlook) -> None:
         self._outlook, self._field = outlook, goals.field
         self.has_markers = len(goals.spots) > 0
+        self._last_place: Place | None = None
         if self.has_markers:
             goal = goals.goal[outlook.who.side].take(outlook.who.at)
             self._has_goal = goal != _NO_GOAL
@@ -90,12 +87,12 @@ class Weighing:
             self._walk_now = self._field.routes.to_spot.take(self._goal_row + outlook.cell)
 
     def destination(self, aim: Aim, inches: Column) -> Column:
-        """For `Aim.POST` or `Aim.RUSH`. A marker that has left its objective is simply closed on."""
+        """For `Aim.POST` or `Aim.RUSH`. A marker that has been moved is simply closed on."""
         off = self._field.board.off
         moved = self._spot <= off
-        cells = self._outlook.destination(aim, np.maximum(self._spot - off - 1, 0), inches)
+        cells = self._outlook.destination(aim, (self._spot - off - 1) * ~moved, inches)
         if moved.any():
-            nearer = self._outlook.destination(Aim.CLOSE, np.minimum(self._spot, off), inches)
+            nearer = self._outlook.destination(Aim.CLOSE, self._spot.clip(0, off), inches)
             cells = np.where(moved, nearer, cells)
         return cells
 
@@ -106,12 +103,11 @@ class Weighing:
             return Standing(
                 np.zeros_like(closing), closing if further is None else closing + 2 * further
             )
-        to_spot = self._field.routes.to_spot
-        walks, left = (
-            to_spot.take(self._rows + place.cell),
-            to_spot.take(self._goal_row + place.cell),
-        )
+        if place is not self._last_place:  # a place is often weighed twice running
+            to_spot, cell = self._field.routes.to_spot, place.cell.astype(np.intp)
+            self._last_place, self._walks = place, to_spot.take(self._rows + cell)
+            self._left = to_spot.take(self._goal_row + cell).astype(np.int16)
         reach = 0 if further is None else 2 * further
-        control = ((walks <= reach) * self._need).max(axis=0)
-        left = np.maximum(left.astype(np.int16) - reach, 0)
+        control = ((self._walks <= reach) * self._need).max(axis=0)
+        left = self._left if further is None else (self._left - reach) * (self._left > reach)
         return Standing(control, (self._walk_now - left) * self._has_goal)

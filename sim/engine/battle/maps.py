@@ -105,12 +105,14 @@ class Layout(NamedTuple):
 # Half of the ruins, on a table of 30 by 22: type, x, y, width, height. The other half is the same
 # turned about the centre, so that the map looks the same from either side.
 _RUINS = (
-    ("heavy", 5, 2, 1, 4),
-    ("light", 5, 9, 1, 4),
-    ("heavy", 5, 16, 1, 4),
+    ("heavy", 5, 3, 1, 3),
+    ("light", 4, 8, 2, 6),
+    ("heavy", 5, 16, 1, 3),
     ("blocking", 10, 6, 2, 3),
     ("heavy", 10, 13, 1, 3),
     ("light", 10, 1, 1, 3),
+    ("light", 10, 18, 1, 3),
+    ("light", 12, 10, 1, 2),
     ("light", 14, 17, 1, 3),
     ("blocking", 14, 14, 2, 1),
 )

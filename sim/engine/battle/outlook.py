@@ -47,8 +47,8 @@ def risk_from(threats: Column) -> Column:
     aim at too.
     """
     total = threats.sum(axis=0, dtype=np.uint16) >> 3
-    risk: Column = np.minimum(threats.max(axis=0) + total, 2 * FULL_WORTH).astype(np.int16)
-    return risk
+    risk: Column = np.minimum(threats.max(axis=0) + total, np.full_like(total, 2 * FULL_WORTH))
+    return risk.view(np.int16)
 
 
 class Place(NamedTuple):
@@ -95,9 +95,14 @@ class Outlook:
 
     def closing(self, place: Place) -> Column:
         """Half inches of walking that the place saves toward the nearest enemy."""
-        walk, row = self.field.routes.walk, self.nearest_enemy * self.field.board.stride
-        saved: Column = walk.take(row + self.cell).astype(np.int16) - walk.take(row + place.cell)
+        row, now = self._toward_nearest
+        saved: Column = now - self.field.routes.walk.take(row + place.cell)
         return saved
+
+    @cached_property
+    def _toward_nearest(self) -> tuple[Column, Column]:
+        row = self.nearest_enemy * self.field.board.stride
+        return row, self.field.routes.walk.take(row + self.cell).astype(np.int16)
 
     def destination(self, aim: Aim, targets: Column, inches: Column) -> Column:
         """The best cell for this aim that no friend stands in."""
@@ -132,7 +137,7 @@ class Outlook:
             2 * field.routes.inches(starts, cells).astype(int) + int(2 * table.control_range) + 1
         )
         gaps = self.here.sight.gap.take(index, axis=1)
-        slots, near = np.nonzero(gaps <= np.minimum(within, NO_GAP - 1).astype(np.uint8))
+        slots, near = np.divmod(np.flatnonzero(gaps <= within), len(index))
         starts, ends, pairs = starts[near], cells[near], slots * self.who.size + index[near]
         enemies, turns = self.enemies.take(pairs), field.routes.via(self.who.side, starts, ends)
         x, y = field.board.points.T.astype(np.float32)

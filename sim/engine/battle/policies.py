@@ -8,6 +8,7 @@ from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
 from sim.dice import Column, Value
 from sim.engine import registry
+from sim.engine.battle.destinations import Aim
 from sim.engine.fields import choose
 
 
@@ -48,6 +49,15 @@ class Policy:
     score: Callable[[Option], Value]
     moves: bool = True  # False is offered no option that moves
     urgent_first: bool = True  # False activates units in a random order
+    seeks_enemy: bool = True  # False weighs closing on the enemy only if there are no markers
+    seeks_markers: bool = True
+
+    def aims(self, *, markers: bool) -> list[Aim]:
+        """The moves that are worth working out for this policy."""
+        aims = [Aim.VANTAGE, Aim.SHELTER]
+        aims += [Aim.CLOSE] if self.seeks_enemy or not markers else []
+        aims += [Aim.POST, Aim.RUSH] if self.seeks_markers and markers else []
+        return aims if self.moves else []
 
 
 def _objective(option: Option) -> Value:
@@ -72,9 +82,9 @@ def _random(option: Option) -> Value:
 
 
 BUILT_IN = (
-    Policy("objective", _objective),
-    Policy("aggressive", _aggressive),
-    Policy("cautious", _cautious),
+    Policy("objective", _objective, seeks_enemy=False),
+    Policy("aggressive", _aggressive, seeks_markers=False),
+    Policy("cautious", _cautious, seeks_enemy=False),
     Policy("hold", _hold, moves=False),
     Policy("random", _random, urgent_first=False),
 )

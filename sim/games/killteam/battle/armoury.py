@@ -27,6 +27,7 @@ from sim.games.killteam.weapon_rules import Rules
 
 IN_THE_OPEN, IN_COVER, IS_OBSCURED, BOTH = range(4)
 UNLIMITED = 255
+_EVEN_FIGHT = 128  # so that a fight's net worth fits a byte
 
 
 class Weapons:
@@ -53,6 +54,8 @@ class Weapons:
         self.blast = self._column(lambda rules: _radius(rules.blast), np.int16)
         self.torrent = self._column(lambda rules: _radius(rules.torrent), np.int16)
         self.splash = self._column(lambda rules: _radius(rules.devastating_within), np.int16)
+        self.spreads = (self.blast >= 0) | (self.torrent >= 0)
+        self.backfires = self.hot | (self.blast >= 0) | (self.splash >= 0)
         self.tokens: dict[str, Column] = {}  # by rule: the damage of the token that a weapon leaves
         for number, arm in enumerate(self.arms):
             for rule, value in arm.rules.added:
@@ -77,10 +80,13 @@ class Armoury:
         self.injured = np.array([profile.is_injured(wounds) for profile, wounds in states])
         moves = np.array([self._move(profile, wounds) for profile, wounds in states])
         self.move, self.charge = (
-            np.floor(moves + more).astype(np.intp) for more in (0, rules.charge_bonus)
+            np.floor(moves + more).astype(np.uint8) for more in (0, rules.charge_bonus)
         )
         self.guns = Weapons([profile.guns for profile in profiles])
         self.blades = Weapons([profile.blades for profile in profiles])
+        self.dashes_first = np.array(
+            [any("dash" in gun.rules.heavy_allows for gun in profile.guns) for profile, _ in states]
+        )
         self._add_shots()
         self._add_fights()
         self._add_worth()
@@ -154,20 +160,18 @@ class Armoury:
                 # Any living enemy is worth at least 1, since 0 means that there is no shot.
                 shots[position, situation, rows, columns][1:, 1:] = worth[1:, 1:].round().clip(1)
         self.shot_worth = shots
+        self.fight_appeal = _EVEN_FIGHT + self.fight_dealt - self.fight_suffered
 
     def _add_threats(self) -> None:
         """The same seen from the other side, with how far each state could attack after moving."""
-        self.gun_threat = self.shot_worth.max(axis=0, initial=0).transpose(0, 2, 1).copy()
+        self.gun_threat = self.shot_worth[:, IN_THE_OPEN].max(axis=0, initial=0).T.copy()
         self.melee_threat = self.fight_dealt.T.copy()
-        # An enemy is unlikely to start a fight that it would lose.
-        self.charge_threat = (
-            (self.fight_dealt.astype(int) - self.fight_suffered // 2)
-            .clip(0)
-            .T.astype(np.uint8, "C")
-        )
+        # A charge is a less certain threat than a shot, and unlikely if the enemy would lose.
+        eagerness = (self.fight_dealt.astype(int) - self.fight_suffered // 2).clip(0)
+        self.charge_threat = (eagerness // 2).T.astype(np.uint8, "C")
         reach = self.guns.reach[self.guns.carried] * (self.guns.carried > 0)
         longest = np.repeat(reach.max(axis=0, initial=0), [p.wounds + 1 for p in self.profiles])
-        self.gun_reach = np.minimum(longest + 2 * self.move, ANY_GAP).astype(np.uint8)
+        self.gun_reach = np.minimum(longest + 2 * self.move.astype(int), ANY_GAP).astype(np.uint8)
         self.charge_reach = (2 * self.charge + floor(2 * self.rules.control_range)).astype(np.uint8)
 
 

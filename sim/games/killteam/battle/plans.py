@@ -1,4 +1,8 @@
-"""The options that the rules leave an operative, each with what a policy needs to score it."""
+"""The options that the rules leave an operative, each with what a policy needs to score it.
+
+A plan is one action, or a move with an attack. Its detail `shoots` or `fights` marks an attack
+after the move, and `moves` gives the move that follows a shot.
+"""
 
 from collections.abc import Iterator
 from math import floor
@@ -6,12 +10,12 @@ from math import floor
 import numpy as np
 
 from sim.dice import Column, Value
-from sim.engine.battle.board import CONTACT, OWN_COVER, OWN_OBSCURED
+from sim.engine.battle.board import CONTACT
 from sim.engine.battle.deciding import END
 from sim.engine.battle.destinations import Aim
 from sim.engine.battle.forces import first_best, in_rows
 from sim.engine.battle.goals import DECISIVE
-from sim.engine.battle.outlook import FULL_WORTH, Attack, Outlook, Place, risk_from
+from sim.engine.battle.outlook import FULL_WORTH
 from sim.engine.battle.policies import Option
 from sim.games.killteam.battle import markers
 from sim.games.killteam.battle.actions import (
@@ -25,223 +29,153 @@ from sim.games.killteam.battle.actions import (
     REPOSITION,
     SHOOT,
 )
-from sim.games.killteam.battle.armoury import IN_COVER, IN_THE_OPEN, IS_OBSCURED
-from sim.games.killteam.battle.combat import blade_for
-from sim.games.killteam.battle.state import NOTHING, Activation, Battle
-from sim.games.killteam.battle.targeting import Targeting
-
-_EVEN_FIGHT = 128  # so that a fight's net worth fits a byte
+from sim.games.killteam.battle.planner import Planner
+from sim.games.killteam.battle.state import NOTHING
+from sim.games.killteam.battle.targeting import Risks
 
 
-class Planner:
-    """A plan looks one action ahead, but only its first action is taken before deciding again.
+def plans(planner: Planner) -> list[Option]:
+    return [*_staying(planner), *_fighting(planner), *_charging(planner), *_moving(planner)]
 
-    If `choosing_order`, each plan names the order that it needs in its detail `conceal`.
-    """
 
-    def __init__(self, battle: Battle, act: Activation, *, choosing_order: bool) -> None:
-        self.battle, self.act, self.choosing_order = battle, act, choosing_order
-        who, armoury = act.who, battle.armoury
-        team, enemy = battle.teams[who.side], battle.teams[1 - who.side]
-        self.outlook = outlook = Outlook(battle.field, who)
-        self.goals = battle.goals.weigh(outlook)
-        self.engaged = outlook.here.engaged
-        self.concealed = team.concealed.take(who.at) & (not choosing_order)
-        self.carrying = team.carrying.take(who.at) != NOTHING
-        self.state = battle.state(who)
-        enemy_states = outlook.of_lanes(enemy.first_state + outlook.enemy.wounds).astype(np.intp)
-        self.pairs = enemy_states + self.state * np.intp(armoury.states)
-        self.targeting = Targeting(battle, act, outlook, self.pairs, self.concealed)
-        self.shot = self.targeting.from_here()
-        self.can_shoot_here = self.can(SHOOT) & ~self.engaged & (self.shot.worth > 0)
-        threats = [
-            armoury.gun_threat[case].take(self.pairs)
-            for case in (IN_THE_OPEN, IN_COVER, IS_OBSCURED)
-        ]
-        lessened = (OWN_COVER, threats[1]), (OWN_OBSCURED, threats[2])
-        self._gunfire = Attack(threats[0], armoury.gun_reach.take(enemy_states), lessened)
-        self._charges = armoury.charge_threat.take(self.pairs)
-        self._charge_reach = armoury.charge_reach.take(enemy_states)
+def _staying(planner: Planner) -> Iterator[Option]:
+    battle, shot, control = planner.battle, planner.shot, planner.control_here
+    risks = planner.danger.at(planner.outlook.here, may_be_engaged=True)
+    yield planner.ordered(Option("end", END, True, control=control), risks)
+    worth = shot.worth.astype(np.int16)
+    shoot = Option("shoot", SHOOT, planner.can_shoot_here, worth, control=control)
+    yield planner.ordered(shoot, risks, battle.armoury.guns.silent.take(shot.gun))
+    if battle.terms.mission == "retrieve":
+        yield from _carrying(planner, risks)
 
-    def options(self) -> list[Option]:
-        return [*self._staying(), *self._fighting(), *self._moving()]
 
-    def can(self, action: Value, *, after: Value = None) -> Column:
-        """Whether the operative has the AP for an action, and has not ruled it out."""
-        act, costs = self.act, self.battle.costs
-        if after is not None and act.counteracting:  # a counteraction is a single action
-            return np.zeros(act.who.size, bool)
-        cost = costs.take(action) + (0 if after is None else costs.take(after))
-        able: Column = (act.ap >= cost) & ((act.barred & BIT.take(action)) == 0)
-        return able
+def _carrying(planner: Planner, risks: Risks) -> Iterator[Option]:
+    battle, who = planner.battle, planner.act.who
+    carrying = battle.teams[who.side].carrying.take(who.at) != NOTHING
+    marker = markers.to_pick_up(battle, who)
+    legal = planner.can(PICK_UP_MARKER) & ~planner.engaged & ~carrying & (marker != NOTHING)
+    pick_up = Option("pick up", PICK_UP_MARKER, legal, control=4 * DECISIVE)
+    pick_up.details["marker"] = marker
+    yield planner.ordered(pick_up, risks)
+    legal = planner.can(PLACE_MARKER) & carrying
+    yield planner.ordered(Option("place", PLACE_MARKER, legal, control=-4 * DECISIVE), risks)
 
-    def _staying(self) -> Iterator[Option]:
-        here, risks = self.outlook.here, self._risks(self.outlook.here)
-        control = self.goals.standing(here).control
-        conceal = risks[1] < risks[0]
-        yield self._ordered(Option("end", END, True, control=control), risks, conceal)
-        shoot = Option(
-            "shoot", SHOOT, self.can_shoot_here, self.shot.worth.astype(np.int16), control=control
+
+def _fighting(planner: Planner) -> Iterator[Option]:
+    act = planner.act
+    if not (legal := planner.can(FIGHT) & planner.engaged).any():
+        return
+    target = _best_opponent(planner, planner.outlook.here.sight.has(CONTACT))
+    dealt, suffered, reply = _fight_with(planner, target)
+    legal &= planner.battle.teams[act.who.side].blades.best(act.who, act.done)[0] > 0
+    # The enemy will start this fight if we do not, so half of its cost is already paid.
+    damage, risk = dealt - suffered // 2, reply * (FULL_WORTH - dealt) // FULL_WORTH
+    yield Option(
+        "fight", FIGHT, legal, damage, risk, planner.control_here, details={"target": target}
+    )
+
+
+def _charging(planner: Planner) -> Iterator[Option]:
+    battle, act, outlook = planner.battle, planner.act, planner.outlook
+    inches = planner.allowed(battle.armoury.charge.take(planner.state))
+    near = outlook.here.sight.gap <= 2 * inches + floor(2 * battle.rules.control_range)
+    legal = planner.can(CHARGE) & ~planner.engaged & ~planner.concealed & near.any(axis=0)
+    if not legal.any():
+        return
+    target = _best_opponent(planner, near)
+    place = outlook.place(
+        outlook.destination(Aim.CONTACT, in_rows(outlook.enemies, target), inches)
+    )
+    dealt, suffered, reply = _fight_with(planner, target)
+    armed = battle.teams[act.who.side].blades.best(act.who, act.done | BIT[CHARGE])[0] > 0
+    fights = planner.can(FIGHT, after=CHARGE) & armed
+    control, progress = planner.goals.standing(place)
+    yield Option(
+        "charge",
+        CHARGE,
+        legal & place.usable,
+        # Standing in a melee without fighting only hands the enemy the first strike.
+        damage=(dealt - suffered) * fights - reply * ~fights,
+        risk=reply * (FULL_WORTH - dealt * fights) // FULL_WORTH,
+        control=control,
+        progress=progress,
+        closing=outlook.closing(place),
+        to=place.cell,
+        details={"target": target, "fights": fights},
+    )
+
+
+def _best_opponent(planner: Planner, among: Column) -> Column:
+    appeal = planner.battle.armoury.fight_appeal.take(planner.pairs)
+    return first_best(appeal * among.view(np.uint8))[1]
+
+
+def _fight_with(planner: Planner, target: Column) -> list[Column]:
+    """What a fight should deal and cost, and the enemy's own attack afterwards."""
+    armoury, pair = planner.battle.armoury, in_rows(planner.pairs, target)
+    tables = armoury.fight_dealt, armoury.fight_suffered, armoury.melee_threat
+    return [table.take(pair).astype(np.int16) for table in tables]
+
+
+def _moving(planner: Planner) -> Iterator[Option]:
+    """Each lane weighs the longest move that it has left, in several directions."""
+    battle, outlook, goals, engaged = (
+        planner.battle,
+        planner.outlook,
+        planner.goals,
+        planner.engaged,
+    )
+    dashes = ~engaged & ~planner.can(REPOSITION)
+    move = np.int8(DASH) * dashes + np.int8(FALL_BACK) * engaged  # Reposition is 0
+    if not (legal := planner.can(move)).any():
+        return
+    dash = np.uint8(battle.rules.dash_distance)
+    inches = planner.allowed(battle.armoury.move.take(planner.state) * ~dashes + dash * dashes)
+    cells = {
+        aim: goals.destination(aim, inches)
+        if aim in (Aim.POST, Aim.RUSH)
+        else outlook.destination(aim, outlook.nearest_enemy, inches)
+        for aim in battle.terms.policies[outlook.who.side].aims(markers=goals.has_markers)
+    }
+    yield from _moves_to(planner, {aim.name: to for aim, to in cells.items()}, move, legal)
+    # A Dash comes first only if it allows something that a Reposition would not.
+    reason = battle.costs[DASH] < battle.costs[REPOSITION] or battle.armoury.dashes_first.take(
+        planner.state
+    )
+    if (legal := planner.can(DASH) & ~dashes & ~engaged & reason).any():
+        inches = planner.allowed(np.full_like(inches, dash))
+        to = outlook.destination(Aim.VANTAGE, outlook.nearest_enemy, inches)
+        yield from _moves_to(planner, {"dash": to}, np.full_like(move, DASH), legal)
+
+
+def _moves_to(
+    planner: Planner, cells: dict[str, Column], move: Column, legal: Column
+) -> Iterator[Option]:
+    """For each destination: the move alone, and the move with a shot before or after it."""
+    guns, here, bit = planner.battle.armoury.guns, planner.shot, BIT.take(move)
+    shoots = planner.can(SHOOT, after=move) & legal
+    from_here = here.worth * (
+        shoots & planner.can_shoot_here & ((guns.bars.take(here.gun) & bit) == 0)
+    )
+    silent_here = guns.silent.take(here.gun)
+    dashes_on = planner.can(DASH, after=move) & (move != DASH)
+    further = dashes_on * np.int16(planner.battle.rules.dash_distance)
+    for name, to in cells.items():
+        place = planner.outlook.place(to)
+        possible = legal & place.usable & ~place.engaged
+        risks, closing = planner.danger.at(place), planner.outlook.closing(place)
+        path: dict[str, Value] = {"to": to, "minds_control": move != FALL_BACK}
+        standing = planner.goals.standing(place, further)
+        alone = Option(name, move, possible, 0, 0, *standing, closing + 2 * further, **path)
+        yield planner.ordered(alone, risks)
+        if not shoots.any():
+            continue
+        from_there, silent = planner.targeting.after_move(place.sight, planner.concealed, bit)
+        first = from_here >= from_there * shoots
+        worth = np.maximum(from_here, from_there * shoots).astype(np.int16)
+        action, standing = move + first * (SHOOT - move), planner.goals.standing(place)
+        both = Option(
+            f"{name}, shoot", action, possible & (worth > 0), worth, 0, *standing, closing, **path
         )
-        yield self._ordered(
-            shoot, risks, self.targeting.gun_has(self.battle.armoury.guns.silent, self.shot)
-        )
-        if self.battle.terms.mission == "retrieve":
-            marker = markers.to_pick_up(self.battle, self.act.who)
-            legal = self.can(PICK_UP_MARKER) & ~self.engaged & ~self.carrying & (marker != NOTHING)
-            pick_up = Option(
-                "pick up", PICK_UP_MARKER, legal, control=4 * DECISIVE, details={"marker": marker}
-            )
-            yield self._ordered(pick_up, risks, conceal)
-            legal = self.can(PLACE_MARKER) & self.carrying
-            yield self._ordered(
-                Option("place", PLACE_MARKER, legal, control=-4 * DECISIVE), risks, conceal
-            )
-
-    def _fighting(self) -> Iterator[Option]:
-        outlook, armoury, sight = self.outlook, self.battle.armoury, self.outlook.here.sight
-        dealt, suffered = (
-            armoury.fight_dealt.take(self.pairs),
-            armoury.fight_suffered.take(self.pairs),
-        )
-        appeal = _EVEN_FIGHT + dealt - suffered
-
-        def fight_with(target: Column) -> tuple[Column, Column, Column]:
-            """What the fight should deal and cost, and the enemy's own attack afterwards."""
-            given, taken = (in_rows(table, target).astype(np.int16) for table in (dealt, suffered))
-            return (
-                given,
-                taken,
-                armoury.melee_threat.take(in_rows(self.pairs, target)).astype(np.int16),
-            )
-
-        if self.engaged.any():
-            target = first_best(appeal * sight.has(CONTACT))[1]
-            given, taken, reply = fight_with(target)
-            legal = (
-                self.can(FIGHT)
-                & self.engaged
-                & (blade_for(self.battle, self.act.who, self.act.done)[0] > 0)
-            )
-            # The enemy will start this fight if we do not, so half of its cost is already paid.
-            fight = Option(
-                "fight",
-                FIGHT,
-                legal,
-                given - taken // 2,
-                reply * (FULL_WORTH - given) // FULL_WORTH,
-            )
-            fight.control, fight.details = (
-                self.goals.standing(outlook.here).control,
-                {"target": target},
-            )
-            yield fight
-
-        inches = self._allowed(armoury.charge.take(self.state))
-        reach = (2 * inches + floor(2 * self.battle.rules.control_range)).astype(np.uint8)
-        best, target = first_best(appeal * (sight.gap <= reach))
-        legal = self.can(CHARGE) & ~self.engaged & ~self.concealed & (best > 0)
-        if legal.any():
-            place = outlook.place(
-                outlook.destination(Aim.CONTACT, in_rows(outlook.enemies, target), inches)
-            )
-            given, taken, reply = fight_with(target)
-            fights = self.can(FIGHT, after=CHARGE)
-            risk = reply * (FULL_WORTH - given * fights) // FULL_WORTH
-            legal &= place.usable & place.engaged
-            standing, closing = self.goals.standing(place), outlook.closing(place)
-            # Standing in a melee without fighting only hands the enemy the first strike.
-            damage = (given - taken) * fights - reply * ~fights
-            yield Option("charge", CHARGE, legal, damage, risk, *standing, closing, place.cell)
-
-    def _moving(self) -> Iterator[Option]:
-        """Each lane weighs one kind of move in several directions, and a Dash in one."""
-        outlook, dash = self.outlook, floor(self.battle.rules.dash_distance)
-        repositions = self.can(REPOSITION)
-        move = (DASH - (DASH - REPOSITION) * repositions) * ~self.engaged + FALL_BACK * self.engaged
-        legal = self.can(move)
-        if not legal.any():
-            return
-        inches = self._allowed(
-            np.where(move == DASH, dash, self.battle.armoury.move.take(self.state))
-        )
-        cells = {
-            aim: outlook.destination(aim, outlook.nearest_enemy, inches)
-            for aim in (Aim.VANTAGE, Aim.SHELTER, Aim.CLOSE)
-        }
-        if self.goals.has_markers:
-            cells |= {aim: self.goals.destination(aim, inches) for aim in (Aim.POST, Aim.RUSH)}
-        yield from self._moves_to(
-            {aim.name: to for aim, to in cells.items()}, move.astype(np.int8), legal
-        )
-        if (legal := self.can(DASH) & (move == REPOSITION)).any():
-            to = outlook.destination(
-                Aim.VANTAGE, outlook.nearest_enemy, self._allowed(np.full_like(inches, dash))
-            )
-            yield from self._moves_to({"dash": to}, np.int8(DASH), legal)
-
-    def _moves_to(self, cells: dict[str, Column], move: Value, legal: Column) -> Iterator[Option]:
-        """For each destination: the move with a shot before or after it, and the move alone."""
-        targeting, guns, bit = self.targeting, self.battle.armoury.guns, BIT.take(move)
-        shoots = self.can(SHOOT, after=move)
-        shoots_first = (
-            shoots & self.can_shoot_here & ((targeting.gun_has(guns.bars, self.shot) & bit) == 0)
-        )
-        from_here = self.shot.worth * shoots_first
-        dashes_on = self.can(DASH, after=move) & (move != DASH)
-        further = dashes_on * np.int16(self.battle.rules.dash_distance)
-        for name, to in cells.items():
-            place = self.outlook.place(to)
-            possible = legal & place.usable & ~place.engaged
-            risks, closing = self._risks(place), self.outlook.closing(place)
-            path: dict[str, Value] = {"to": to, "minds_control": move != FALL_BACK}
-            standing = self.goals.standing(place, further)
-            alone = Option(name, move, possible, 0, 0, *standing, closing + 2 * further, **path)
-            yield self._ordered(alone, risks, risks[1] < risks[0])
-            if shoots.any():
-                shot = targeting.after_move(place.sight, bit)
-                worth = np.maximum(shot.worth * shoots, from_here).astype(np.int16)
-                first = shoots_first & (from_here >= shot.worth)
-                action = move + first * (SHOOT - move)
-                standing = self.goals.standing(place)
-                both = Option(
-                    f"{name} and shoot",
-                    action,
-                    possible & (worth > 0),
-                    worth,
-                    0,
-                    *standing,
-                    closing,
-                    **path,
-                )
-                silent = first & targeting.gun_has(
-                    guns.silent, self.shot
-                ) | ~first & targeting.gun_has(guns.silent, shot)
-                yield self._ordered(both, risks, silent)
-
-    def _allowed(self, inches: Column) -> Column:
-        limit = floor(self.battle.rules.counteract_distance)
-        return np.minimum(inches, limit) if self.act.counteracting else inches
-
-    def _risks(self, place: Place) -> tuple[Column, Column]:
-        """The risk of ending there on an Engage order, and on Conceal. A carrier's counts double."""
-        sight = place.sight
-        gunfire = self._gunfire.worth_from(sight)
-        melee = (self._charges * (sight.gap <= self._charge_reach).view(np.uint8)) >> 1
-        if place is self.outlook.here and self.engaged.any():
-            gunfire *= ~self.engaged
-            melee = np.maximum(
-                melee, self.battle.armoury.melee_threat.take(self.pairs) * sight.has(CONTACT)
-            )
-        hidden = gunfire * ((sight.flags & OWN_COVER) == 0).view(np.uint8)
-        weight = 1 + self.carrying.view(np.uint8)
-        return risk_from(np.maximum(gunfire, melee)) * weight, risk_from(
-            np.maximum(hidden, melee)
-        ) * weight
-
-    def _ordered(self, option: Option, risks: tuple[Column, Column], conceal: Value) -> Option:
-        """Give the plan the order that it would like, if the order is still to be chosen."""
-        conceal = conceal if self.choosing_order else self.concealed
-        option.risk = risks[0] + conceal * (risks[1] - risks[0])
-        option.details["conceal"] = conceal
-        return option
+        both.details = {"shoots": ~first, "moves": bit * first}
+        yield planner.ordered(both, risks, first & silent_here | ~first & silent)

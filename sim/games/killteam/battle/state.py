@@ -46,11 +46,20 @@ class Kit:
     def ready(self, position: int, who: Who, done: Value) -> Column:
         """The weapon at this position, or 0 if it is used up, or Heavy after one of `done`."""
         weapon: Column = self.weapons.carried[position].take(self._force.profile.take(who.at))
-        usable = (self.weapons.bars.take(weapon) & done) == 0
+        if self.weapons.bars.any():
+            weapon *= (self.weapons.bars.take(weapon) & done) == 0
         if self._uses is not None:
-            usable &= self._uses[position].take(who.at) > 0
-        weapon *= usable
+            weapon *= self._uses[position].take(who.at) > 0
         return weapon
+
+    def best(self, who: Who, done: Value) -> tuple[Column, Column]:
+        """The first weapon that is ready, or 0; and its position, or -1."""
+        weapon, position = np.zeros(who.size, np.intp), np.full(who.size, -1)
+        for at in range(len(self.weapons.carried)):
+            ready = self.ready(at, who, done) * (weapon == 0)
+            position += (ready > 0) * (at + 1)
+            weapon += ready
+        return weapon, position
 
     def spend(self, positions: Column, who: Who) -> None:
         if self._uses is not None:
@@ -68,6 +77,7 @@ class Team:
         self.has_attacked = force.array(bool)  # in this turning point
         self.stunned = force.array(np.uint8)  # ends of its own activations until the Stun lifts
         self.apl = armoury.apl[force.profile]
+        self.half_wounds = (force.wounds + 1) // 2
         self.carrying = force.array(np.int8, NOTHING)
         self.first_state = armoury.first_state[force.profile].astype(np.int16)
         self.guns, self.blades = Kit(armoury.guns, force), Kit(armoury.blades, force)
@@ -103,6 +113,10 @@ class Battle:
         self.costs = np.array(
             [max(getattr(self.rules.action_costs, name), 0) for name in ACTIONS], np.int8
         )
+
+    def states(self, side: int) -> Column:
+        states: Column = self.teams[side].first_state + self.field.forces[side].wounds
+        return states
 
     def state(self, who: Who) -> Column:
         wounds = self.field.forces[who.side].wounds.take(who.at)

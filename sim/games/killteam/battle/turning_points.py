@@ -55,7 +55,7 @@ def _take_turn(battle: Battle, side: int, playing: Column) -> Process:
     has_ready = team.ready.any(axis=0)
     if (lanes := np.flatnonzero(playing & has_ready)).size:
         # Those in a melee go first, then those that the enemy can shoot, then the injured.
-        injured = battle.armoury.injured.take(team.first_state + force.wounds)
+        injured = force.wounds < team.half_wounds
         urgency = (force.contacts > 0) * np.uint8(4) + ~team.concealed * np.uint8(2) + injured
         activate(
             battle,

@@ -1,0 +1,57 @@
+"""What all of an operative's plans start from."""
+
+from math import floor
+
+import numpy as np
+
+from sim.dice import Column, Value
+from sim.engine.battle.outlook import Outlook
+from sim.engine.battle.policies import Option
+from sim.games.killteam.battle.actions import BIT, SHOOT
+from sim.games.killteam.battle.state import Activation, Battle
+from sim.games.killteam.battle.targeting import Danger, Risks, Targeting
+
+
+class Planner:
+    """While `choosing_order`, each plan names the order that it wants in its detail `conceal`."""
+
+    def __init__(self, battle: Battle, act: Activation, *, choosing_order: bool) -> None:
+        self.battle, self.act, self.choosing_order = battle, act, choosing_order
+        who, armoury = act.who, battle.armoury
+        self.outlook = outlook = Outlook(battle.field, who)
+        self.goals = battle.goals.weigh(outlook)
+        self.engaged = outlook.here.engaged
+        self.control_here = self.goals.standing(outlook.here).control
+        self.concealed = battle.teams[who.side].concealed.take(who.at)
+        if choosing_order:
+            self.concealed[:] = False
+        self.state = battle.state(who).astype(np.intp)
+        enemy_states = outlook.of_lanes(battle.states(1 - who.side)).astype(np.intp)
+        self.pairs = enemy_states + self.state * armoury.states
+        self.targeting = Targeting(battle, act, outlook, self.pairs)
+        self.danger = Danger(armoury, self.pairs, enemy_states)
+        self.shot = self.targeting.best(outlook.here, self.concealed)
+        self.can_shoot_here = self.can(SHOOT) & ~self.engaged & (self.shot.worth > 0)
+
+    def can(self, action: Value, *, after: Value = None) -> Column:
+        """Whether the operative has the AP for an action, and has not ruled it out."""
+        act, costs = self.act, self.battle.costs
+        if after is not None and act.counteracting:  # a counteraction is a single action
+            return np.zeros(act.who.size, bool)
+        cost = costs.take(action) + (0 if after is None else costs.take(after))
+        able: Column = (act.ap >= cost) & ((act.barred & BIT.take(action)) == 0)
+        return able
+
+    def allowed(self, inches: Column) -> Column:
+        """A counteraction moves only so far."""
+        limit = floor(self.battle.rules.counteract_distance)
+        return inches.clip(0, limit) if self.act.counteracting else inches
+
+    def ordered(self, option: Option, risks: Risks, conceal: Column | None = None) -> Option:
+        """Give a plan its order, and so its risk. By default, Conceal wherever that is safer."""
+        if not self.choosing_order:
+            conceal = self.concealed
+        elif conceal is None:
+            conceal = risks.conceal < risks.engage
+        option.risk, option.details["conceal"] = risks.under(conceal), conceal
+        return option
