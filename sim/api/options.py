@@ -9,4 +9,5 @@ class RunOptions(TypedDict, total=False):
     precision: float | None  # in place of trials: the half-width that the interval must reach
     seed: int | None
     workers: int | None  # by default every core, for work that is worth starting them
-    progress: bool
+    scheduler: str | None  # the address of a Dask scheduler, to run on its workers instead
+    progress: bool  # a bar on standard error

@@ -1,6 +1,7 @@
 """`sim sweep`."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sim.api.options import RunOptions
@@ -17,27 +18,46 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
+class FailedCellsWarning(RuntimeWarning):
+    """Some rows of a sweep's table are empty."""
+
+
 def sweep(
     scenario: Source,
     axes: Mapping[str, Any] | None = None,
     *,
     out: Destination | None = None,
+    formats: Iterable[str] | str = (),
     **options: Unpack[RunOptions],
 ) -> "pd.DataFrame":
     """A row for each cell of `axes`, or of the scenario's own `sweep` if there are none.
 
-    `table.attrs["warnings"]` says what the numbers leave out. `out` is a folder for
-    `results.csv` and the plots.
+    `table.attrs["warnings"]` says what the numbers leave out. A cell that fails has an empty
+    row, and its cause in `table.attrs["failures"]`. `out` is a folder for `results.csv`, the
+    plots, and the finished work from which the same call resumes. `formats` saves the table as
+    "xlsx" or "parquet" too.
     """
     loaded, chosen = load(scenario), Options.of(**options)
     if axes is not None and not isinstance(axes, Mapping):
         raise ScenarioError(f"expected a mapping of paths to values, got {shown(axes)}", "sweep")
     crossed = loaded.axes if axes is None else read_axes(adopted(axes, Origin()))
+    kinds = _checked_formats(formats, out)
     folder = output_folder(out)
-    done = run_sweep(loaded, crossed, chosen)
+    done = run_sweep(loaded, crossed, chosen, folder)
     table = done.to_frame()
     if folder:
         from sim.api.sweep_output import save_sweep
 
-        save_sweep(done, table, chosen, folder)
+        save_sweep(done, table, chosen, folder, kinds)
+    if done.failures:
+        warnings.warn(str(ScenarioError(done.failures)), FailedCellsWarning, stacklevel=2)
     return table
+
+
+def _checked_formats(formats: Iterable[str] | str, out: Destination | None) -> list[str]:
+    from sim.report.tables import check_table_format
+
+    kinds = [formats] if isinstance(formats, str) else list(formats)
+    if kinds and out is None:
+        raise ScenarioError("needs `out`, the folder to save the table in", "format")
+    return [check_table_format(kind) for kind in kinds]

@@ -42,6 +42,9 @@ def _run_options(
     workers: Annotated[
         int | None, Option(help="Processes; by default every core if it pays.")
     ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+    ] = None,
 ) -> None:
     """Holds the flags that `with_run_options` adds."""
 

@@ -1,12 +1,14 @@
 """The odds of one case, from a tally or from an exact table."""
 
+from math import nan
 from typing import Any, NamedTuple
 
 from sim.files.cases import Case
+from sim.files.checking import RATES
 from sim.study.intervals import Estimate, mean, rate
 from sim.study.tally import RESULT, Tally
 
-EXACT, MONTE_CARLO = "exact", "monte_carlo"
+EXACT, MONTE_CARLO, FAILED = "exact", "monte_carlo", "failed"
 _ENOUGH_UNUSUAL_VALUES = 100
 
 
@@ -21,6 +23,11 @@ class Answer(NamedTuple):
     @property
     def trials(self) -> int | None:
         return self.tally.trials if self.tally else None
+
+
+def failed_answer(case: Case) -> Answer:
+    unknown = Estimate.exactly(nan)
+    return Answer(FAILED, dict.fromkeys((*RATES, *case.mode.metrics), unknown), {})
 
 
 def sampled_answer(case: Case, tally: Tally) -> Answer:

@@ -13,7 +13,7 @@ from sim.engine.streams import BLOCK, Streams
 from sim.files.cases import Case
 from sim.study.tally import Tally, tally_of
 
-_FEWEST_LANES_WORTH_A_WORKER = 4096
+_FEWEST_LANES_WORTH_A_WORKER = 2048
 _MOST_PROFILES = 32
 
 
@@ -37,6 +37,10 @@ class Job(NamedTuple):
     seed: int
     spans: list[Span]
     setups: list[Any]
+
+    @property
+    def size(self) -> int:
+        return sum(span.size for span in self.spans)
 
     def lanes(self) -> list[slice]:
         """Where each span lies in the batch."""
@@ -62,14 +66,12 @@ def jobs_for(cases: Sequence[Case], spans: Iterable[Span], workers: int) -> list
             alike[case.mode, together, case.seed, span.block].append(span)
         else:
             jobs.append(Job(case.mode, case.seed, [span], [case.setup]))
-    for group in alike.values():
-        lanes = sum(span.size for span in group)
-        batches = ceil(lanes / BLOCK)
-        if len(alike) < workers:
-            even = ceil(batches / workers) * workers
-            batches = max(batches, min(even, lanes // _FEWEST_LANES_WORTH_A_WORKER))
-        jobs += _packed(cases, group, ceil(lanes / batches))
-    return jobs
+    lanes = [sum(span.size for span in group) for group in alike.values()]
+    counts = _batch_counts(lanes, workers)
+    for group, size, batches in zip(alike.values(), lanes, counts, strict=True):
+        jobs += _packed(cases, group, ceil(size / batches))
+    # The longest first, so that the short ones fill the gaps at the end.
+    return sorted(jobs, key=lambda job: -job.size) if alike and workers > 1 else jobs
 
 
 def play(job: Job) -> Outcome:
@@ -86,13 +88,21 @@ def play(job: Job) -> Outcome:
     return job.mode.play(Batch(streams, case), job.setups)
 
 
-def count(jobs: Sequence[Job]) -> list[tuple[Span, Tally]]:
-    counted = []
-    for job in jobs:
-        outcome = play(job)
-        for setup, (span, lanes) in enumerate(zip(job.spans, job.lanes(), strict=True)):
-            counted.append((span, tally_of(job.mode, outcome, lanes, setup)))
-    return counted
+def tallies_of(job: Job) -> list[Tally]:
+    """Play a job, and count each of its spans."""
+    outcome = play(job)
+    return [tally_of(job.mode, outcome, lanes, setup) for setup, lanes in enumerate(job.lanes())]
+
+
+def _batch_counts(lanes: list[int], workers: int) -> list[int]:
+    """How many batches to cut each group of lanes into, so that no worker sits out the end."""
+    counts = [ceil(size / BLOCK) for size in lanes]
+    while sum(counts) % workers:
+        widest = max(range(len(lanes)), key=lambda group: lanes[group] / counts[group])
+        if lanes[widest] / (counts[widest] + 1) < _FEWEST_LANES_WORTH_A_WORKER:
+            break
+        counts[widest] += 1
+    return counts
 
 
 def _packed(cases: Sequence[Case], spans: list[Span], capacity: int) -> list[Job]:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from sim.engine import Flag, Model, Number, OneOf, ScenarioError, Whole
+from sim.engine import Flag, Model, Number, OneOf, ScenarioError, Text, Whole
 from sim.files.cases import Case
 from sim.files.settings import Seed, Trials
 from sim.files.validation import validated
@@ -19,6 +19,7 @@ class Options(Model):
     precision: Annotated[Number, Field(gt=0)] | None = None
     seed: Seed | None = None
     workers: Annotated[Whole, Field(ge=1, le=MAX_WORKERS)] | None = None
+    scheduler: Annotated[Text, Field(min_length=1)] | None = None
     progress: Flag = False
 
     @classmethod
@@ -32,7 +33,7 @@ class Options(Model):
 
     @property
     def pool(self) -> Workers:
-        return Workers(self.workers, self.progress)
+        return Workers(self.workers, self.progress, self.scheduler, most_at_once=self.workers)
 
     def applied_to(self, case: Case) -> Case:
         """The case with these trials and seed in place of its scenario's."""

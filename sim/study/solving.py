@@ -1,16 +1,50 @@
 """Exact odds, for one case or for many that share a table."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from functools import partial
+from itertools import repeat
+from math import ceil
+from typing import Any, NamedTuple
 
-from sim.dice import Exact, RuleError, TooManyStates
+import numpy as np
+
+from sim.dice import Column, Exact, RuleError, TooManyStates
 from sim.dice.stacking import stacked
 from sim.engine import Exchange
 from sim.study.answers import EXACT, Answer
 from sim.study.intervals import Estimate
+from sim.study.work import Failure, Work, apart, chunks, without_collection
+
+Solved = Answer | TooManyStates
+
+_CASES_PER_TABLE = 512  # fixed, so that rounding does not depend on the number of workers
+_MOST_LONE_CASES_PER_TASK = 32
+_FEWEST_TASKS = 16  # where there are enough cases, so that slow ones are shared out and saved
 
 
-def solve(mode: Exchange[Any], setups: Sequence[Any]) -> list[Answer | TooManyStates]:
+class _Table(NamedTuple):
+    mode: Exchange[Any]
+    positions: list[int]
+    setups: list[Any]
+    shared: bool  # it has several cases, or would have if none were stored
+
+
+def solve_cases(work: Work, positions: list[int]) -> dict[int, Solved]:
+    """Solve the cases at these positions, but for any that are stored."""
+    solved = work.store.solved(positions) if work.store else {}
+    work.tell_reused(len(solved), len(positions), "exact cells")
+    function = partial(_solve_all, keep_going=work.keep_going)
+    for done in work.options.pool.map(function, _tasks(work, positions, solved), "Solving"):
+        found = [(at, answer) for at, answer in done if not isinstance(answer, Failure)]
+        work.failures |= {at: answer for at, answer in done if isinstance(answer, Failure)}
+        if work.store:
+            work.store.keep_solved(found)
+        solved.update(found)
+    return solved
+
+
+def solve(mode: Exchange[Any], setups: Sequence[Any]) -> list[Solved]:
     """An answer for each set-up of one shape. Only a lone set-up gets its distributions."""
     table = Exact(len(setups))
     try:
@@ -25,12 +59,46 @@ def solve(mode: Exchange[Any], setups: Sequence[Any]) -> list[Answer | TooManySt
     return solve(mode, setups[:half]) + solve(mode, setups[half:])
 
 
+def _tasks(work: Work, positions: list[int], stored: dict[int, Solved]) -> list[list[_Table]]:
+    """Tables are laid out before stored cases leave them, and each is stored whole.
+
+    So a resumed case has the companions, and the rounding, that it has in an unbroken run.
+    """
+    alike: dict[tuple[Any, Hashable], list[int]] = defaultdict(list)
+    for at in positions:
+        case = work.cases[at]
+        alike[case.mode, case.mode.shape(case.setup)].append(at)
+    tables = [
+        _Table(mode, left, [work.cases[at].setup for at in left], len(chunk) > 1)
+        for (mode, shape), group in alike.items()
+        for chunk in chunks(group, 1 if shape is None else _CASES_PER_TABLE)
+        if (left := [at for at in chunk if at not in stored])
+    ]
+    lone = [table for table in tables if not table.shared]
+    size = min(ceil(len(lone) / _FEWEST_TASKS), _MOST_LONE_CASES_PER_TASK)
+    return [[table] for table in tables if table.shared] + chunks(lone, size or 1)
+
+
+def _solve_all(tables: list[_Table], *, keep_going: bool) -> list[tuple[int, Solved | Failure]]:
+    done: list[tuple[int, Solved | Failure]] = []
+    for table in tables:
+        together = partial(_solve_shared if table.shared else solve, table.mode)
+        answers = apart(together, table.setups) if keep_going else together(table.setups)
+        done += zip(table.positions, answers, strict=True)
+    return done
+
+
+def _solve_shared(mode: Exchange[Any], setups: Sequence[Any]) -> list[Solved]:
+    """A set-up whose companions are all stored is paired with itself, to round as they did."""
+    return solve(mode, setups) if len(setups) > 1 else solve(mode, [*setups, *setups])[:1]
+
+
 def _answers(mode: Exchange[Any], table: Exact, cases: int) -> list[Answer]:
     win, loss = table["win"].astype(bool), table["loss"].astype(bool)
     if (win & loss).any():
         raise RuleError("the rule set both `win` and `loss` in one state")
     table["<draw>"], table["win"], table["loss"] = ~(win | loss), win, loss
-    wins, losses, draws = (table.means(name).clip(0, 1) for name in ("win", "loss", "<draw>"))
+    wins, losses, draws = np.minimum([table.means(name) for name in ("win", "loss", "<draw>")], 1)
     means = {"win_rate": wins, "loss_rate": losses, "draw_rate": draws, "score": wins + draws / 2}
     means |= {name: table.means(name) for name in mode.metrics}
     distributions = {}
@@ -39,8 +107,12 @@ def _answers(mode: Exchange[Any], table: Exact, cases: int) -> list[Answer]:
         distributions[name] = dict(zip(values.astype(int).tolist(), chances.tolist(), strict=True))
         if name in mode.zero_means_never:
             distributions[name].pop(0, None)
-    rows = zip(*(column.tolist() for column in means.values()), strict=True)
-    return [
-        Answer(EXACT, dict(zip(means, map(Estimate.exactly, row), strict=True)), distributions)
-        for row in rows
-    ]
+    with without_collection():
+        rows = zip(*map(_estimates, means.values()), strict=True)
+        return [Answer(EXACT, dict(zip(means, row, strict=True)), distributions) for row in rows]
+
+
+def _estimates(column: Column) -> list[Estimate]:
+    """`Estimate.exactly` for each value, without a Python call for each."""
+    values = column.tolist()
+    return list(map(tuple.__new__, repeat(Estimate), zip(values, values, values, strict=True)))

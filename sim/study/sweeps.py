@@ -1,19 +1,33 @@
 """A sweep's cells and answers, as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from sim.engine import ScenarioError
+from sim.engine.errors import Problem
+from sim.engine.provenance import plugin_fingerprint
 from sim.files.axes import Axis
+from sim.files.cases import Case
 from sim.files.checking import RATES
-from sim.files.grid import Cell, cells
+from sim.files.grid import Cell, cells, describe
 from sim.files.scenario import Scenario
-from sim.study.answers import Answer
+from sim.study.answers import Answer, failed_answer
+from sim.study.keys import keys_of
 from sim.study.options import Options
-from sim.study.runs import evaluate
+from sim.study.progress import tell
+from sim.study.runs import answers_to
+from sim.study.store import Store
+from sim.study.work import Work, without_collection
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_ENDINGS = ("", "_low", "_high")
 
 
 class Sweep(NamedTuple):
@@ -21,6 +35,7 @@ class Sweep(NamedTuple):
     axes: Sequence[Axis]
     cells: list[Cell]
     answers: list[Answer]
+    failures: Sequence[Problem] = ()  # one for each cell whose answer's method is FAILED
 
     @property
     def headline(self) -> str:
@@ -41,21 +56,19 @@ class Sweep(NamedTuple):
             seen |= sides
         return list(found)
 
+    @without_collection()
     def to_frame(self) -> "pd.DataFrame":
-        """A column per axis, three per metric, then `method` and `trials` (0 if exact)."""
-        import numpy as np
+        """A column per axis, three per metric, then `method` and `trials` (0 unless sampled)."""
         import pandas as pd
 
         columns: dict[str, Any] = {}
         for position, axis in enumerate(self.axes):
             columns[axis.name] = [cell.labels[position] for cell in self.cells]
         missing = (np.nan,) * 3
-        for metric in dict.fromkeys(name for answer in self.answers for name in answer.metrics):
-            estimates = zip(
-                *(answer.metrics.get(metric, missing) for answer in self.answers), strict=True
-            )
-            for suffix, values in zip(("", "_low", "_high"), estimates, strict=True):
-                columns[metric + suffix] = np.array(values, float)
+        for metric in dict.fromkeys(chain.from_iterable(a.metrics for a in self.answers)):
+            estimates = [answer.metrics.get(metric, missing) for answer in self.answers]
+            values = np.fromiter(chain.from_iterable(estimates), float).reshape(-1, 3).T
+            columns.update(zip((metric + end for end in _ENDINGS), values, strict=True))
         columns["method"] = [answer.method for answer in self.answers]
         columns.setdefault("trials", [answer.trials or 0 for answer in self.answers])
         table = pd.DataFrame(columns)
@@ -63,16 +76,48 @@ class Sweep(NamedTuple):
             "axes": [axis.name for axis in self.axes],
             "headline": self.headline,
             "warnings": self.warnings(),
+            "failures": [str(failure) for failure in self.failures],
         }
         return table
 
 
-def run_sweep(scenario: Scenario, axes: Sequence[Axis], options: Options) -> Sweep:
+def run_sweep(
+    scenario: Scenario, axes: Sequence[Axis], options: Options, folder: Path | None = None
+) -> Sweep:
+    """Answer every cell that can be answered, keeping finished work in `folder`."""
+    file = str(scenario.file or "")
     metrics = (*RATES, *scenario.parts.mode.metrics)
-    taken = {"method", *(metric + end for metric in metrics for end in ("", "_low", "_high"))}
+    taken = {"method", *(metric + end for metric in metrics for end in _ENDINGS)}
     for axis in axes:
         if axis.name in taken:
             cause = "the table has a column of this name already; call the axis something else"
-            raise ScenarioError(cause, f"sweep.{axis.name}", str(scenario.file or ""))
-    found = cells(scenario, axes)
-    return Sweep(scenario, axes, found, evaluate([cell.case for cell in found], options))
+            raise ScenarioError(cause, f"sweep.{axis.name}", file)
+    with without_collection():
+        found = cells(scenario, axes)
+        cases = [options.applied_to(cell.case) for cell in found]
+    with _store_in(folder, cases, options) as store:
+        work = Work(cases, options, store, keep_going=True)
+        answers = answers_to(work)
+    failures = [
+        Problem(cause, f"the cell {describe(axes, found[at].labels)} failed" if axes else "", file)
+        for at, (cause,) in sorted(work.failures.items())
+    ]
+    if not answers:
+        raise ScenarioError(failures)
+    in_order = [answers.get(at) or failed_answer(case) for at, case in enumerate(cases)]
+    return Sweep(scenario, axes, found, in_order, failures)
+
+
+@contextmanager
+def _store_in(folder: Path | None, cases: list[Case], options: Options) -> Iterator[Store | None]:
+    if folder is None:
+        yield None
+        return
+    plugins = plugin_fingerprint()
+    if plugins is None:
+        if options.progress:
+            tell("This sweep cannot be resumed: it may use a rule that was not loaded from a file.")
+        yield None
+        return
+    with closing(Store(folder, keys_of(cases, plugins), [case.seed for case in cases])) as store:
+        yield store

@@ -1,11 +1,17 @@
-"""Running tasks in this process or on joblib workers, with a progress bar."""
+"""Running tasks in this process, on joblib workers or on a Dask cluster."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import TypeVar
+
+from sim.study.progress import meter
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
+
+_SECONDS_TO_JUDGE = 1
+_SECONDS_WORTH_WORKERS = 4
 
 
 @dataclass(frozen=True)
@@ -14,10 +20,17 @@ class Workers:
 
     count: int | None = None
     progress: bool = False
+    scheduler: str | None = None
+    most_at_once: int | None = None  # tasks on the cluster
 
     def for_work(self, *, heavy: bool) -> "Workers":
+        """The same workers with their `count` settled, so that work can be cut to fit."""
         if self.count is not None:
             return self
+        if self.scheduler:
+            from sim.study.cluster import cluster_size
+
+            return replace(self, count=cluster_size(self.scheduler))
         if not heavy:
             return replace(self, count=1)
         from joblib import cpu_count
@@ -27,16 +40,34 @@ class Workers:
     def map(
         self, function: Callable[[Task], Done], tasks: Sequence[Task], label: str
     ) -> Iterator[Done]:
-        """Each task's result, in the order in which they finish."""
-        done: Iterable[Done] = map(function, tasks)
-        if (self.count or 1) > 1 and len(tasks) > 1:
-            from joblib import Parallel, delayed
+        """Each task's result, in the order in which they finish, with a progress bar."""
+        with meter(label, len(tasks), shown=self.progress and len(tasks) > 1) as advance:
+            for done in self.results(function, tasks):
+                yield done
+                advance(1)
 
-            pool = Parallel(n_jobs=self.count, return_as="generator_unordered", max_nbytes=None)
-            done = pool(delayed(function)(task) for task in tasks)
-        if self.progress and len(tasks) > 1:
-            from rich.console import Console
-            from rich.progress import track
+    def results(self, function: Callable[[Task], Done], tasks: Sequence[Task]) -> Iterator[Done]:
+        """As `map`, for a caller that shows its own progress."""
+        if self.scheduler:
+            from sim.study.cluster import on_cluster
 
-            done = track(done, label, total=len(tasks), console=Console(stderr=True))
-        yield from done
+            return on_cluster(function, tasks, self.scheduler, self.most_at_once)
+        if self.count == 1 or len(tasks) < 2:
+            return map(function, tasks)
+        if self.count is None:
+            return self._here_unless_slow(function, tasks)
+        from sim.study.processes import in_processes
+
+        return in_processes(function, tasks, self.count)
+
+    def _here_unless_slow(
+        self, function: Callable[[Task], Done], tasks: Sequence[Task]
+    ) -> Iterator[Done]:
+        began = monotonic()
+        for finished, task in enumerate(tasks, start=1):
+            yield function(task)
+            spent = monotonic() - began
+            to_come = spent / finished * (len(tasks) - finished)
+            if spent > _SECONDS_TO_JUDGE and to_come > _SECONDS_WORTH_WORKERS:
+                yield from self.for_work(heavy=True).results(function, tasks[finished:])
+                return

@@ -1,7 +1,7 @@
 """`new`, `run`, `replay` and `sweep`."""
 
-import json
-from typing import TYPE_CHECKING, Annotated
+import warnings
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -81,35 +81,53 @@ def sweep(
     sets: Sets = None,
     plugin: Plugins = None,
     out: Out = None,
+    formats: Annotated[
+        list[str] | None,
+        Option("--format", metavar="xlsx|parquet", help="Save the table so too. Repeatable."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Every cell of the scenario's sweep, as a table and plots."""
-    table = sim.sweep(scenario_from(file, sets, plugin), out=out, **options)
+    """Every cell of the scenario's sweep, as a table and plots. With --out, it can resume."""
+    from sim.api.sweep import FailedCellsWarning
+    from sim.engine.errors import Problem
+
+    scenario = scenario_from(file, sets, plugin)
+    try:
+        with warnings.catch_warnings(action="ignore", category=FailedCellsWarning):
+            table = sim.sweep(scenario, out=out, formats=formats or (), **options)
+    except KeyboardInterrupt:
+        kept = "the same command carries on" if out else "with --out, finished work would be kept"
+        warn([kept], "interrupted")
+        raise
     if as_json:
-        cells = json.loads(table.to_json(orient="records", double_precision=15))
+        cells = table.astype(object).where(table.notna(), None).to_dict("records")
         print_json({**table.attrs, "cells": cells})
     else:
         print(_summary(table))
     warn(table.attrs["warnings"])
     if out:
         warn([str(out)], "saved in")
+    if failures := table.attrs["failures"]:
+        raise sim.ScenarioError(map(Problem, failures))
 
 
 def _summary(table: "pd.DataFrame") -> str:
     from sim.report.numbers import number, with_interval, words
     from sim.report.terminal import text_table
+    from sim.study.answers import FAILED
     from sim.study.intervals import Estimate
 
     axes, headline = table.attrs["axes"], table.attrs["headline"]
     others = ["win_rate", "draw_rate", "loss_rate"] if headline == "score" else ["win_rate"]
+
+    def figures(row: Any) -> list[str]:
+        if row["method"] == FAILED:
+            return [FAILED]
+        estimate = Estimate(*(row[headline + end] for end in ("", "_low", "_high")))
+        return [with_interval(headline, estimate), *(number(name, row[name]) for name in others)]
+
     rows = [
-        [
-            *(row[axis] for axis in axes),
-            with_interval(
-                headline, Estimate(*(row[headline + end] for end in ("", "_low", "_high")))
-            ),
-            *(number(metric, row[metric]) for metric in others),
-        ]
+        [*(row[axis] for axis in axes), *figures(row)]
         for row in table.head(_MOST_ROWS).to_dict("records")
     ]
     text = text_table(

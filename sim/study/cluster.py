@@ -1,0 +1,144 @@
+"""Running tasks on a Dask cluster, through joblib's Dask back end."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from importlib import import_module
+from pickle import PicklingError
+from threading import Lock
+from typing import Any, TypeVar
+
+import cloudpickle
+from joblib import Parallel, delayed
+from joblib._dask import DaskDistributedBackend
+
+from sim.engine import ScenarioError
+from sim.engine.errors import shown
+from sim.study.keys import build
+from sim.study.processes import CANNOT_TRAVEL, quietly_closed
+
+try:
+    distributed = import_module("distributed")
+except ImportError:
+    raise ScenarioError(
+        'a cluster needs Dask: pip install "skirmish-sim[cluster]"', "scheduler"
+    ) from None
+
+Task = TypeVar("Task")
+Done = TypeVar("Done")
+
+PATIENCE = 10  # seconds to wait for the scheduler, and then for its first worker
+ONE_AT_A_TIME = Lock()  # a worker may have threads, but games keep their caches by process
+
+
+def cluster_size(address: str) -> int:
+    with _connection(address) as client:
+        return max(len(client.nthreads()), 1)
+
+
+def on_cluster(
+    function: Callable[[Task], Done], tasks: Sequence[Task], address: str, most: int | None
+) -> Iterator[Done]:
+    """Each task's result. Dask gives a dead worker's tasks to the others."""
+    # As bytes: joblib would scatter a large argument, which a dead worker would take with it.
+    call = delayed(_checked_call(build()))
+    calls = [call(_packed((function, task))) for task in tasks]
+    with _connection(address) as client:
+        pool = Parallel(
+            backend=_Backend(client=client),
+            return_as="generator_unordered",
+            batch_size=1,
+            pre_dispatch=most or "2*n_jobs",
+        )
+        try:
+            yield from quietly_closed(pool(calls))
+        except distributed.KilledWorker:
+            cause = "one task killed every worker that tried it, perhaps for lack of memory"
+        except (CancelledError, distributed.comm.CommClosedError):
+            cause = f"the connection to {address} was lost"
+        except ModuleNotFoundError as error:
+            cause = f"a worker at {address} lacks the package {error.name!r}; install it on each"
+        else:
+            return
+    raise ScenarioError(cause, "scheduler")
+
+
+def _packed(work: object) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(work))
+    except (PicklingError, TypeError) as error:
+        raise ScenarioError(f"{CANNOT_TRAVEL} ({error})", "scheduler") from error
+
+
+def _checked_call(ours: str) -> Callable[[bytes], Any]:
+    """A local function travels by value, so the scheduler itself needs none of our code."""
+
+    def skirmish_sim(payload: bytes) -> Any:
+        from sim.engine import ScenarioError
+        from sim.study.cluster import ONE_AT_A_TIME
+        from sim.study.keys import build
+
+        if build() != ours:
+            cause = f"a worker has {build()}, and this machine {ours}; install the same on both"
+            raise ScenarioError(cause, "scheduler")
+        with ONE_AT_A_TIME:
+            function, task = cloudpickle.loads(payload)
+            return function(task)
+
+    return skirmish_sim
+
+
+@contextmanager
+def _connection(address: str) -> Iterator[Any]:
+    """A client of a scheduler that has a worker. We report its troubles, so it need not."""
+    log = logging.getLogger("distributed")
+    level = log.level
+    log.setLevel(logging.CRITICAL + 1)
+    try:
+        with closing(_connected(address)) as client:
+            _await_a_worker(client, address)
+            yield client
+    finally:
+        log.setLevel(level)
+
+
+def _await_a_worker(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=PATIENCE)
+    except TimeoutError:
+        cause = f"the scheduler has no workers; start some with: dask worker {address}"
+        raise ScenarioError(cause, "scheduler") from None
+
+
+def _connected(address: str) -> Any:
+    try:
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has a loop running
+            thread.submit(asyncio.run, _knock(address)).result()
+        return distributed.Client(address, timeout=PATIENCE, set_as_default=False)
+    except (ValueError, OverflowError):
+        cause = f"expected an address such as tcp://HOST:8786, got {shown(address)}"
+    except OSError:
+        cause = f"no Dask scheduler answered at {address} within {PATIENCE} seconds"
+    raise ScenarioError(cause, "scheduler")
+
+
+async def _knock(address: str) -> None:
+    """Dask's own timeout misses a port that accepts the connection and then says nothing."""
+    security = distributed.Security().get_connection_args("client")
+    async with asyncio.timeout(PATIENCE):
+        channel = await distributed.comm.connect(address, **security)
+        await channel.close()
+
+
+class _Backend(DaskDistributedBackend):  # type: ignore[misc]
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        """At 1, joblib would run the tasks here instead."""
+        return max(len(self.client.nthreads()), 2)
+
+    def submit(self, func: Any, callback: Callable[[Any], None]) -> Future[Any]:
+        """Pass on Dask's own errors, such as KilledWorker: joblib would wait for ever."""
+        future: Future[Any] = super().submit(func, callback)
+        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+        return future

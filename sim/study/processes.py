@@ -1,0 +1,90 @@
+"""Worker processes on this machine, which may die, and must not outlive their parent."""
+
+import os
+import signal
+import threading
+import time
+import warnings
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from pickle import PicklingError
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed, parallel_config
+from joblib.externals.loky.process_executor import TerminatedWorkerError
+
+from sim.engine import ScenarioError
+
+Task = TypeVar("Task")
+Done = TypeVar("Done")
+
+CANNOT_TRAVEL = "a plug-in holds something that cannot be sent to a worker"
+_MOST_DEATHS = 3
+
+
+def in_processes(
+    function: Callable[[Task], Done], tasks: Sequence[Task], count: int
+) -> Iterator[Done]:
+    """Each task's result. If a worker dies, fresh ones take over what is unfinished."""
+    waiting = dict(enumerate(tasks))
+    for _ in range(_MOST_DEATHS):
+        calls = [delayed(_numbered)(function, number, task) for number, task in waiting.items()]
+        try:
+            for number, done in quietly_closed(_started(calls, count)):
+                del waiting[number]
+                yield done
+        except TerminatedWorkerError:
+            continue
+        except PicklingError as error:
+            raise ScenarioError(f"{CANNOT_TRAVEL}; use 1", "workers") from error
+        return
+    cause = f"a worker died {_MOST_DEATHS} times, perhaps for lack of memory; try fewer"
+    raise ScenarioError(cause, "workers")
+
+
+def quietly_closed(results: Generator[Done, None, None]) -> Iterator[Done]:
+    """Joblib's results, without its advice to a reader who stops early, as Ctrl-C does."""
+    try:
+        for done in results:  # noqa: UP028 (`yield from` would close them first, aloud)
+            yield done
+    finally:
+        with warnings.catch_warnings(action="ignore"):
+            results.close()
+
+
+def _started(calls: list[Any], count: int) -> Any:
+    setup = {"inner_max_num_threads": 1, "initializer": _serve, "initargs": (os.getpid(),)}
+    with parallel_config("loky", **setup), _ignoring_ctrl_c():
+        pool = Parallel(count, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+        return pool(calls)
+
+
+def _numbered(function: Callable[[Task], Done], number: int, task: Task) -> tuple[int, Done]:
+    return number, function(task)
+
+
+@contextmanager
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """Processes started meanwhile inherit this, so that none prints a traceback as it loads."""
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is None or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+def _serve(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end soon after it does, even if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's id
+        threading.Thread(target=watch, daemon=True).start()
