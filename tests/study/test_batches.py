@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sim
+from sim.engine.streams import BLOCK
+from sim.study.batches import Span, jobs_for, play, spans_of
+from sim.study.options import Options
+from sim.study.runs import sample
+
+
+def numbers(spans):
+    return sorted((s.case, s.block * BLOCK + n) for s in spans for n in range(s.start, s.stop))
+
+
+def cases_of(desk, mode, path, values):
+    return [sim.load(desk.scenario(mode)).set({path: value}).case for value in values]
+
+
+@given(st.integers(0, 3 * BLOCK), st.integers(0, 2 * BLOCK))
+def test_spans_run_from_the_first_trial_to_the_last(first, count):
+    reached = first
+    for span in spans_of(0, first, first + count):
+        assert span.block * BLOCK + span.start == reached
+        assert 0 <= span.start < span.stop <= BLOCK
+        reached += span.size
+    assert reached == first + count
+
+
+@pytest.mark.parametrize("workers", [1, 2, 5])
+def test_packing_keeps_every_trial_once(desk, workers):
+    cases = cases_of(desk, "race", "attacker.skill", [1, 2, 3])
+    spans = [span for at in range(3) for span in spans_of(at, 100 * at, 20_000)]
+    jobs = jobs_for(cases, spans, workers)
+    assert numbers(span for job in jobs for span in job.spans) == numbers(spans)
+    for job in jobs:
+        assert job.size <= BLOCK
+        assert len({span.block for span in job.spans}) == 1
+        assert job.setups == [cases[span.case].setup for span in job.spans]
+
+
+@pytest.mark.parametrize("path", ["attacker.skill", "attacker.dice"], ids=["shared", "apart"])
+@pytest.mark.parametrize("cells", [1, 2, 3, 5, 7])
+def test_two_workers_get_equal_shares(desk, path, cells):
+    cases = cases_of(desk, "race", path, range(1, cells + 1))
+    loads = [0, 0]
+    for job in jobs_for(cases, [Span(at, 0, 0, 10_000) for at in range(cells)], 2):
+        loads[np.argmin(loads)] += job.size
+    assert sum(loads) / max(loads) > 1.99
+
+
+@pytest.mark.parametrize("mode", ["toss", "race"])
+def test_any_cut_into_spans_gives_the_same_tally(desk, mode):
+    cases = cases_of(desk, mode, "attacker.skill", [2, 5])
+    whole = sample(cases[:1], spans_of(0, 0, 20_000), Options())
+    cuts = [(7, 17_000), (0, 7), (17_000, 20_000)]
+    pieces = [span for cut in cuts for at in (1, 0) for span in spans_of(at, *cut)]
+    assert sample(cases, pieces, Options())[0] == whole[0]
+
+
+@pytest.mark.parametrize("mode", ["toss", "race"])
+@pytest.mark.parametrize("block", [0, 2])
+def test_a_replay_is_that_trial_of_the_run(desk, mode, block):
+    scenario = sim.load(desk.scenario(mode, seed=5))
+    (job,) = jobs_for([scenario.case], [Span(0, block, 0, 40)], 1)
+    columns = play(job).columns
+    played = np.select([columns["win"], columns["loss"]], ["attacker", "defender"], "None")
+    told = [sim.replay(scenario, trial=block * BLOCK + k).to_list()[-1] for k in range(40)]
+    assert [str(end["winner"]) for end in told] == played.tolist()
+    assert len(set(played)) == 3

@@ -1,0 +1,168 @@
+"""A real Dask scheduler and workers, which these tests start on the loopback address."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+from pandas.testing import assert_frame_equal
+
+import sim
+from sim.engine.streams import BLOCK
+from tests.study.conftest import Desk
+from tests.study.test_sweeps import WAYS
+
+pytest.importorskip("distributed", reason="the cluster extra is not installed")
+
+from sim.study import cluster
+
+LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+class Dask:
+    def __init__(self, folder):
+        self.folder, self.processes = folder, {}
+
+    def start(self, *words):
+        # A task is given up when it has killed two workers, so that a test need not lose four.
+        env = os.environ | {"DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES": "1"}
+        command = [sys.executable, "-m", "dask", *map(str, words), *LOOPBACK]
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(command, cwd=self.folder, env=env, **quiet)
+        self.processes[process.pid] = process
+        return process
+
+    def start_scheduler(self):
+        file = self.folder / "scheduler.json"
+        self.scheduler = self.start("scheduler", "--port", 0, "--scheduler-file", file)
+        Desk.until(lambda: file.exists() and file.read_text().strip().endswith("}"))
+        self.address = json.loads(file.read_text())["address"]
+
+    def staff(self, count):
+        """Start workers until there are so many."""
+        alive = sum(process.poll() is None for process in self.processes.values()) - 1
+        for _ in range(count - alive):
+            flags = "--no-nanny", "--nthreads", 1, "--local-directory", self.folder
+            self.start("worker", self.address, *flags)
+        Desk.until(lambda: cluster.cluster_size(self.address) == count)
+
+    def kill(self, pid):
+        self.processes[pid].kill()
+        self.processes.pop(pid).wait()
+
+
+@contextmanager
+def started(folder):
+    dask = Dask(folder)
+    try:
+        dask.start_scheduler()
+        yield dask
+    finally:
+        for pid in list(dask.processes):
+            dask.kill(pid)
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("dask")) as dask:
+        yield dask
+
+
+@pytest.fixture
+def dask(running, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 60)
+    running.staff(2)
+    return running
+
+
+@pytest.mark.parametrize(("mode", "method"), WAYS)
+def test_a_plug_in_gives_the_same_table_on_a_cluster(desk, dask, mode, method):
+    options = {"method": method, "trials": 20_000}
+    table = sim.sweep(desk.scenario(mode), scheduler=dask.address, **options)
+    assert {pid for pid, _, _ in desk.plays()} <= set(dask.processes)
+    expected = sim.sweep(desk.scenario(mode), workers=1, **options)
+    assert_frame_equal(table, expected, check_exact=True)
+
+
+def test_the_command_runs_even_one_task_there(desk, dask):
+    process = desk.start("run", desk.scenario("toss"), "--scheduler", dask.address, "--json")
+    printed, said = desk.finish(process)
+    ((pid, _, _),) = desk.plays()
+    assert pid in dask.processes
+    assert (json.loads(printed), said) == (sim.run(desk.scenario("toss")).to_dict(), "")
+
+
+def test_a_failing_cell_fails_alone(desk, dask):
+    desk.trap("raise", 2)
+    with pytest.warns(RuntimeWarning, match="attacker.skill = 2 failed"):
+        table = sim.sweep(desk.scenario("race"), scheduler=dask.address)
+    assert list(table.score.isna()) == [False, True, False, False]
+
+
+def test_a_worker_with_other_code_is_refused(desk, dask, monkeypatch):
+    monkeypatch.setattr(cluster, "build", lambda: "skirmish-sim 0.0.1")
+    with pytest.raises(sim.ScenarioError, match=r"this machine skirmish-sim 0\.0\.1; install"):
+        sim.run(desk.scenario("toss"), scheduler=dask.address)
+
+
+def test_the_table_survives_a_worker_killed_midway(desk, dask):
+    scenario = desk.scenario("race", trials=BLOCK)
+    desk.trap("wait", 3)
+    with ThreadPoolExecutor() as background:
+        sweep = background.submit(sim.sweep, scenario, scheduler=dask.address)
+        dask.kill(desk.waiting()[0])
+        desk.release()
+    assert os.getpid() not in {pid for pid, _, _ in desk.plays()}
+    assert_frame_equal(sweep.result(), sim.sweep(scenario, workers=1), check_exact=True)
+    sim.run(scenario, scheduler=dask.address)
+    assert {pid for pid, _, _ in desk.plays()} & set(dask.processes), "the last worker is used"
+
+
+def test_a_task_that_kills_every_worker_is_an_error_not_a_hang(desk, dask, monkeypatch):
+    desk.trap("die", 3)
+    with pytest.raises(sim.ScenarioError, match="killed every worker"):
+        sim.run(desk.scenario("toss"), scheduler=dask.address)
+    monkeypatch.setattr(cluster, "PATIENCE", 0.3)
+    with pytest.raises(sim.ScenarioError, match="has no workers"):
+        sim.run(desk.scenario("toss"), scheduler=dask.address)
+
+
+def test_losing_the_scheduler_is_an_error_not_a_hang(desk, monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", 60)
+    with started(desk.folder) as dask:
+        dask.staff(1)
+        desk.trap("wait", 3)
+        process = desk.start("sweep", desk.scenario("toss"), "--scheduler", dask.address)
+        desk.waiting()
+        dask.kill(dask.scheduler.pid)
+        _, said = desk.finish(process)
+    assert process.returncode == 2
+    assert f"the connection to {dask.address} was lost" in said
+
+
+@pytest.mark.parametrize("listening", [False, True], ids=["refusing", "silent"])
+def test_an_address_that_does_not_answer_is_an_error(desk, monkeypatch, listening):
+    monkeypatch.setattr(cluster, "PATIENCE", 0.3)
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        if listening:
+            held.listen()
+        address = f"tcp://127.0.0.1:{held.getsockname()[1]}"
+        with pytest.raises(sim.ScenarioError, match=f"no Dask scheduler answered at {address}"):
+            sim.run(desk.scenario("toss"), scheduler=address)
+
+
+def test_text_that_is_no_address_is_an_error(desk):
+    with pytest.raises(sim.ScenarioError, match="expected an address"):
+        sim.run(desk.scenario("toss"), scheduler="tcp://127.0.0.1:port")
+
+
+def test_the_missing_extra_is_named(desk, monkeypatch):
+    monkeypatch.delitem(sys.modules, "sim.study.cluster")
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(sim.ScenarioError, match=r"skirmish-sim\[cluster\]"):
+        sim.run(desk.scenario("toss"), scheduler="tcp://127.0.0.1:port")
