@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from sim.engine.errors import Problem, ScenarioError, shown, suggestion
 from sim.engine.fields import read_inches, read_number, read_target
-from sim.files.adjustments import is_adjustment
 from sim.files.changes import Change
+from sim.files.changes.adjustments import as_list, is_adjustment
 from sim.files.document import Origin, origin_of
 from sim.files.limits import MAX_CELLS
 
@@ -25,13 +25,11 @@ def read_axes(sweep: Any) -> list[Axis]:
     for name, written in (sweep or {}).items():
         origin = origin_of(sweep, name)
         try:
-            axes.append(_axis(name, written, origin))
+            axes.append(
+                _axis(name, written, origin, MAX_CELLS // prod(len(a.labels) for a in axes))
+            )
         except ValueError as error:
             problems.append(origin.problem(str(error), f"sweep.{name}"))
-    if (cells := prod(len(axis.labels) for axis in axes)) > MAX_CELLS:
-        problems.append(
-            sweep.origin.problem(f"{cells:,} cells; the limit is {MAX_CELLS:,}", "sweep")
-        )
     if problems:
         raise ScenarioError(problems)
     return axes
@@ -41,7 +39,7 @@ def label(value: Any) -> Any:
     """A value as a table shows it."""
     if is_adjustment(value):
         signs = {"add": "+", "remove": "-"}
-        items = [(signs[key], item) for key in value for item in _each(value[key])]
+        items = [(signs[key], item) for key in value for item in as_list(value[key])]
         return " ".join(f"{sign}{label(item)}".replace("+-", "-") for sign, item in items)
     if isinstance(value, list):
         return ", ".join(str(label(item)) for item in value) or "none"
@@ -51,19 +49,18 @@ def label(value: Any) -> Any:
     return "none" if value is None else value
 
 
-def _each(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
-def _axis(name: str, written: Any, origin: Origin) -> Axis:
+def _axis(name: str, written: Any, origin: Origin, room: int) -> Axis:
+    """`room` is how many values it may have, given the axes before it."""
     if isinstance(written, dict) and "cases" in written:
+        _check_size(len(written["cases"]) if isinstance(written["cases"], dict) else 0, room)
         return _cases(name, written)
     if isinstance(written, dict) and not is_adjustment(written):
-        written = _range(written)
+        written = _range(written, room)
     if not isinstance(written, list) or not written:
         raise ValueError(
             f"expected a list, {{from: 8, to: 14}} or {{cases: ...}}, got {shown(written)}"
         )
+    _check_size(len(written), room)
     labels = _numbers_if_mixed([label(value) for value in written])
     if len(set(map(repr, labels))) < len(labels):
         raise ValueError("a value is listed twice")
@@ -94,7 +91,7 @@ def _cases(name: str, written: dict[str, Any]) -> Axis:
     return Axis(name, list(cases), changes)
 
 
-def _range(written: dict[str, Any]) -> list[float]:
+def _range(written: dict[str, Any], room: int) -> list[float]:
     for key in written:
         if key not in _RANGE_KEYS:
             raise ValueError(
@@ -106,10 +103,14 @@ def _range(written: dict[str, Any]) -> list[float]:
     step = read_number(written.get("step", 1))
     if not step or (last - first) / step < 0:
         raise ValueError(f"a step of {step} never gets from {first} to {last}")
-    if (last - first) / step >= MAX_CELLS:
-        raise ValueError(f"more cells than the limit of {MAX_CELLS:,}")
-    count = floor((last - first) / step + 1e-9) + 1
+    count = floor(min((last - first) / step, MAX_CELLS) + 1e-9) + 1
+    _check_size(count, room)
     return [read_number(round(first + index * step, 12)) for index in range(count)]
+
+
+def _check_size(values: int, room: int) -> None:
+    if values > room:
+        raise ValueError(f"this takes the sweep past the limit of {MAX_CELLS:,} cells")
 
 
 def _bound(value: Any) -> float:

@@ -1,20 +1,28 @@
 """From a scenario's document to its checked parts."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
 
 from sim.engine import SIDES, Game, Mode, ScenarioError
 from sim.engine.errors import Problem, suggestion
 from sim.engine.fields import choose
 from sim.engine.registry import find_game, game_names
-from sim.files.document import Fields, Items, located, origin_of
+from sim.files.document import Fields, located, placed
 from sim.files.roster import Roster, Sources
 from sim.files.settings import Settings
-from sim.files.validation import field_names, validated
+from sim.files.sides import checked_side
+from sim.files.validation import validated
 
 RATES = ("win_rate", "loss_rate", "draw_rate", "score")
-T = TypeVar("T")
+_SECTIONS = {*SIDES, "situation", "rules", "roster"}
+
+
+class Frame(NamedTuple):
+    """What the rest of a scenario is read against."""
+
+    game: Game
+    mode: Mode[Any]
+    roster: Roster
 
 
 class Parts(NamedTuple):
@@ -29,51 +37,77 @@ class Parts(NamedTuple):
     situation: Any
     rules: Any
     entrants: dict[str, Any]
-    resolved: Fields  # the document, with each side's units spelt out
+    document: Fields  # as written, with the roster's files read in
+    resolved: Fields  # the same, with each side's units spelt out
+
+    @property
+    def frame(self) -> Frame:
+        return Frame(self.game, self.mode, self.roster)
 
 
-def check(document: Fields, folder: Path, sources: Sources, problems: list[Problem]) -> Parts:
-    """Check every part, and raise all of their problems together with those given."""
+class Attempts:
+    """Runs steps that may fail, so that all of their problems are raised together."""
 
-    def attempt(step: Callable[[], T]) -> Any:
+    def __init__(self, problems: Iterable[Problem] = ()) -> None:
+        self.problems = list(problems)
+
+    def __call__(self, step: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            return step()
+            return step(*arguments)
         except ScenarioError as error:
-            problems.extend(error.problems)
+            self.problems += error.problems
             return None
 
-    settings = attempt(lambda: validated(Settings, document))
-    game: Any = attempt(lambda: _game(document)) if "game" in document else None
-    if game is None:
-        raise ScenarioError(problems)
-    rules = attempt(lambda: validated(game.rules, document, ["rules"]))
-    if rules is None and shaped_by_rules(game):
-        raise ScenarioError(problems)
-    game = attempt(lambda: _under_rules(game, rules, document))
-    mode = game and attempt(lambda: _mode(document, game))
+    def error(self) -> ScenarioError:
+        return ScenarioError(sorted(self.problems, key=_by_line))
+
+
+def framed(document: Fields, sources: Sources, attempt: Attempts) -> tuple[Frame, Any]:
+    """The frame and the checked `rules`. Without a game and a mode nothing else can be checked."""
+    game = attempt(_game, document)
+    rules = game and attempt(validated, game.rules, document, ["rules"])
+    if game and shaped_by_rules(game):
+        game = rules and attempt(_under_rules, game, rules, document)
+    mode = game and attempt(_mode, document, game)
     if mode is None:
-        raise ScenarioError(problems)
-    situation = attempt(lambda: validated(mode.situation, document, ["situation"]))
-    roster = attempt(lambda: Roster.of(document, game, folder, sources))
-    resolved = Fields(document)
+        raise attempt.error()
+    roster = attempt(Roster.of, document, game, sources) or Roster.unreadable(game, sources)
+    return Frame(game, mode, roster), rules
 
-    def side(container: Fields, at: list[str]) -> Any:
-        return attempt(lambda: _side(resolved, container, at, mode, game, roster))
 
-    attacker, defender = (side(resolved, [role]) if role in document else None for role in SIDES)
-    entrants = {}
-    if isinstance(document.get("entrants"), dict):
-        resolved["entrants"] = listed = Fields(document["entrants"])
-        entrants = {name: side(listed, ["entrants", name]) for name in list(listed)}
-    for metric in (settings and settings.expect) or ():
-        if metric not in (known := (*RATES, *mode.metrics)):
-            cause = f"not a metric of this mode. {suggestion(metric, known)}"
-            problems.append(located(document, ["expect", metric], cause))
-    if problems:
-        raise ScenarioError(problems)
-    return Parts(
-        game, mode, settings, roster, attacker, defender, situation, rules, entrants, resolved
-    )
+def reframed(frame: Frame, basis: Fields, document: Fields) -> Frame:
+    """The frame with a changed document's game and mode. It was made for the document `basis`."""
+    game, mode, roster = frame
+    shaping = ("game", "rules") if shaped_by_rules(game) else ("game",)
+    if any(document.get(key) is not basis.get(key) for key in shaping):
+        game = _game(document)
+        game = _under_rules(game, validated(game.rules, document, ["rules"]), document)
+    if game is not frame.game or document.get("mode") is not basis.get("mode"):
+        return Frame(game, _mode(document, game), Roster(game, roster.cards, roster.sources))
+    return Frame(game, mode, roster)
+
+
+def check(document: Fields, sources: Sources, attempt: Attempts) -> Parts:
+    settings = attempt(validated, Settings, document)
+    frame, rules = framed(document, sources, attempt)
+    return _parts(document, frame, settings, rules, attempt, None)
+
+
+def check_again(document: Fields, frame: Frame, basis: Fields, before: Parts) -> Parts:
+    """Check a changed document, but not the parts that it shares with the one before."""
+    attempt, old = Attempts(), before.document
+    differing = {key for key, value in document.items() if value is not old.get(key)}
+    settings, rules = before.settings, before.rules
+    game, mode, roster = reframed(frame, basis, document)
+    if differing - _SECTIONS:
+        settings = attempt(validated, Settings, document)
+    if differing & {"game", "rules"}:
+        rules = attempt(validated, game.rules, document, ["rules"])
+    if roster is not before.roster:
+        sources = roster.sources
+        roster = attempt(Roster.of, document, game, sources) or Roster.unreadable(game, sources)
+    reusable = before if roster is before.roster else None
+    return _parts(document, Frame(game, mode, roster), settings, rules, attempt, reusable)
 
 
 def shaped_by_rules(game: Game) -> bool:
@@ -81,26 +115,57 @@ def shaped_by_rules(game: Game) -> bool:
     return type(game).with_rules is not Game.with_rules
 
 
-def is_one_unit(side: Any, mode: Mode[Any], game: Game) -> bool:
-    """Whether a side is written as one unit, in place of a list of them."""
-    return mode.single and isinstance(side, dict) and game.members not in side
+def _parts(
+    document: Fields,
+    frame: Frame,
+    settings: Any,
+    rules: Any,
+    attempt: Attempts,
+    before: Parts | None,
+) -> Parts:
+    game, mode, roster = frame
+    document = Fields(document)
+    if "roster" in document:
+        document["roster"] = roster.cards
+    resolved = Fields(document)
+
+    def part(key: str, step: Callable[..., Any], *arguments: Any) -> Any:
+        if before is None or document.get(key) is not before.document.get(key):
+            return attempt(step, *arguments)
+        if key in document:
+            resolved[key] = before.resolved[key]
+        return getattr(before, key)
+
+    attacker, defender = (
+        part(role, checked_side, resolved, [role], mode, roster) if role in document else None
+        for role in SIDES
+    )
+    situation = part("situation", validated, mode.situation, document, ["situation"])
+    entrants = part("entrants", _entrants, resolved, frame, attempt)
+    for metric in (settings and settings.expect) or ():
+        if metric not in (known := (*RATES, *mode.metrics)):
+            cause = f"not a metric of this mode. {suggestion(metric, known)}"
+            attempt.problems.append(located(document, ["expect", metric], cause))
+    if attempt.problems:
+        raise attempt.error()
+    checked = attacker, defender, situation, rules, entrants
+    return Parts(game, mode, settings, roster, *checked, document, resolved)
 
 
-def placed(error: ScenarioError, document: Fields, at: Sequence[str] = ()) -> list[Problem]:
-    """Give a file and line to problems that a game raised with only a field."""
-    return [
-        problem
-        if problem.file
-        else located(document, [*at, *filter(None, problem.field.split("."))], problem.cause)
-        for problem in error.problems
-    ]
+def _entrants(resolved: Fields, frame: Frame, attempt: Attempts) -> dict[str, Any]:
+    if not isinstance(resolved.get("entrants"), dict):
+        return {}
+    resolved["entrants"] = Fields(resolved["entrants"])
+    return {
+        name: attempt(checked_side, resolved, ["entrants", name], frame.mode, frame.roster)
+        for name in list(resolved["entrants"])
+    }
 
 
 def _game(document: Fields) -> Game:
-    if not isinstance(document["game"], str):
-        raise ScenarioError(
-            [located(document, ["game"], f"choose from: {', '.join(game_names())}")]
-        )
+    if not isinstance(document.get("game"), str):
+        cause = f"name the game, one of: {', '.join(game_names())}"
+        raise ScenarioError([located(document, ["game"], cause)])
     try:
         return find_game(document["game"])
     except ScenarioError as error:
@@ -122,58 +187,6 @@ def _mode(document: Fields, game: Game) -> Mode[Any]:
         raise ScenarioError([located(document, ["mode"], str(error))]) from None
 
 
-def _side(
-    resolved: Fields,
-    container: Fields,
-    at: list[str],
-    mode: Mode[Any],
-    game: Game,
-    roster: Roster | None,
-) -> Any:
-    """Spell out the side's units in `container`, a part of `resolved`, and check it."""
-    written = container[at[-1]]
-    if not isinstance(written, dict):
-        return validated(mode.side, resolved, at)
-    one_unit = is_one_unit(written, mode, game)
-    side = container[at[-1]] = as_unit_list(written, mode, game) if one_unit else Fields(written)
-    problems: list[Problem] = []
-    unresolved: list[str] = []
-    if isinstance(side.get(game.members), list):
-        units = side[game.members] = Items(side[game.members])
-        for index, entry in enumerate(units):
-            path = [*at, game.members, str(index)]
-            try:
-                if roster is None and isinstance(entry, dict) and "unit" in entry:
-                    raise ScenarioError([])  # the roster's own problems are reported
-                units[index] = (roster or Roster(game, Items(), Sources())).resolved(entry)
-            except ScenarioError as error:
-                problems += placed(error, resolved, path)
-                unresolved.append(located(resolved, path, "").field + ".")
-    try:
-        checked = validated(mode.side, resolved, at)
-    except ScenarioError as error:
-        problems += [p for p in error.problems if not (p.field + ".").startswith(tuple(unresolved))]
-    if problems or unresolved:
-        raise ScenarioError(
-            as_written(p, ".".join(at), side, game) if one_unit else p for p in problems
-        )
-    return checked
-
-
-def as_written(problem: Problem, role: str, side: Fields, game: Game) -> Problem:
-    """Drop `units.0` from a field of a side that was written as one unit."""
-    inner = f"{role}." + located(side, [game.members, 0], "").field
-    if not problem.field.startswith(inner):
-        return problem
-    return problem._replace(field=role + problem.field.removeprefix(inner))
-
-
-def as_unit_list(written: Any, mode: Mode[Any], game: Game) -> Fields:
-    """A side that was written as one unit, with that unit in a list."""
-    side, unit = Fields(origin=written.origin), Fields(origin=written.origin)
-    unit.former_names = written.former_names
-    own = field_names(mode.side)
-    for key, value in written.items():
-        (side if key in own else unit).put(key, value, origin_of(written, key))
-    side[game.members] = Items([unit], written.origin)
-    return side
+def _by_line(problem: Problem) -> tuple[str, int]:
+    number = problem.place.removeprefix("line ")
+    return problem.file, int(number) if number.isdecimal() else 0

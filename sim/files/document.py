@@ -23,17 +23,30 @@ class Origin(NamedTuple):
         return ScenarioError([self.problem(cause, field)])
 
 
+class Past(NamedTuple):
+    """What changes have done to a unit, as far as later changes need to know."""
+
+    names: tuple[str, ...] = ()  # by which a path through its side still finds it
+    aliases: tuple[str, ...] = ()  # by which `units.NAME` does too
+    edits: Mapping[str, Any] = {}  # by field: what was written, and the changes made to that
+
+
 class Fields(dict[str, Any]):
     """A mapping with the origin of itself and of each value. Changes are made on copies."""
+
+    origin = Origin()
+    past = Past()
+    checked_as: type | None = None  # the unit model that it is known to satisfy
 
     def __init__(
         self, values: Mapping[str, Any] | None = None, origin: Origin | None = None
     ) -> None:
-        super().__init__(values or {})
-        self.origin: Origin = origin or getattr(values, "origin", Origin())
-        self.origins: dict[Key, Origin] = dict(getattr(values, "origins", {}))
-        self.former_names: tuple[str, ...] = getattr(values, "former_names", ())
-        self.checked_as: type | None = None  # the unit model that it is known to satisfy
+        super().__init__(values or ())
+        self.origins: dict[Key, Origin] = {}
+        if isinstance(values, Fields):
+            self.origin, self.origins, self.past = values.origin, values.origins.copy(), values.past
+        if origin is not None:
+            self.origin = origin
 
     def put(self, key: str, value: Any, origin: Origin) -> None:
         self[key], self.origins[key] = value, origin
@@ -44,7 +57,7 @@ class Items(list[Any]):
 
     def __init__(self, values: Iterable[Any] = (), origin: Origin | None = None) -> None:
         super().__init__(values)
-        self.origin: Origin = origin or getattr(values, "origin", Origin())
+        self.origin: Origin = origin or getattr(values, "origin", Fields.origin)
         self.origins: dict[Key, Origin] = dict(getattr(values, "origins", {}))
 
     def add(self, value: Any, origin: Origin) -> None:
@@ -113,9 +126,20 @@ def located(document: Any, steps: Sequence[Key], cause: str) -> Problem:
         if any(found := origin_of(node, step)):
             origin = found
         parent, node = node, node[step]
-        name = node.get("name") if isinstance(parent, list) and isinstance(node, dict) else None
+        listed = isinstance(parent, list) and isinstance(node, dict)
+        name = (node.get("name") or node.get("unit")) if listed else None
         names.append(quoted(name) if name and isinstance(name, str) else str(step))
     return origin.problem(cause, ".".join(names))
+
+
+def placed(error: ScenarioError, document: Any, at: Sequence[str] = ()) -> list[Problem]:
+    """Give a file and line to problems that a game raised with only a field."""
+    return [
+        problem
+        if problem.file
+        else located(document, [*at, *filter(None, problem.field.split("."))], problem.cause)
+        for problem in error.problems
+    ]
 
 
 def quoted(name: str) -> str:

@@ -1,18 +1,24 @@
 """Every cell of a sweep, checked before any of them runs."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
 from itertools import product
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sim.engine import Matchup, ScenarioError
 from sim.engine.errors import Problem
 from sim.files.axes import Axis
 from sim.files.cases import Case
+from sim.files.changes import Change, Draft, ordered
+from sim.files.checking import Parts, check_again
 from sim.files.scenario import Scenario
 
 _SECTIONS = ("attacker", "defender", "situation")
 _MOST_BAD_CELLS = 200
+
+Choice = tuple[int | None, ...]  # for each axis, the index of its value, or None to leave it out
 
 
 class Cell(NamedTuple):
@@ -27,42 +33,40 @@ def describe(axes: Sequence[Axis], labels: Sequence[Any]) -> str:
 def cell_scenarios(scenario: Scenario) -> list[tuple[tuple[Any, ...], Scenario]]:
     """The labels and whole scenario of each cell; without a sweep, the scenario itself."""
     axes = scenario.axes
-    choices = product(*(range(len(axis.labels)) for axis in axes))
-    return [(_labels(axes, choice), _variant(scenario, axes, choice)) for choice in choices]
+    return [(_labels(axes, choice), _variant(scenario, axes, choice)) for choice in _choices(axes)]
 
 
+@contextmanager
+def _without_collecting_garbage() -> Iterator[None]:
+    """Every cell is kept, so searching them for garbage only adds a third to the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collecting_garbage()
 def cells(scenario: Scenario, axes: Sequence[Axis]) -> list[Cell]:
     """The cells in order, the last axis changing fastest.
 
-    Most axes touch one section of the scenario, so each distinct section is checked only once.
+    Most axes touch one section of the scenario, so each distinct section is checked only once,
+    and cells share it.
     """
-    keys = [_key_for(section, axes) for section in (*_SECTIONS, None)]
-    known: list[dict[Any, Scenario]] = [{} for _ in keys]
+    variants = _Variants(scenario, axes)
+    cases = map(_assembled, *(variants.for_each_cell(section) for section in (*_SECTIONS, None)))
+    labels = product(*(axis.labels for axis in axes))
     found: list[Cell] = []
     problems: dict[Problem, Problem] = {}
     bad = 0
-    labels = product(*(axis.labels for axis in axes))
-    for named, choice in zip(labels, product(*(range(len(a.labels)) for a in axes)), strict=True):
+    for named, choice, case in zip(labels, _choices(axes), cases, strict=True):
         try:
-            sources = [seen.get(key(choice)) for key, seen in zip(keys, known, strict=True)]
-            attacker, defender, situation, rest = sources
-            if attacker and defender and situation and rest:
-                sides = attacker.parts.attacker, defender.parts.defender
-                try:
-                    case = rest.case_of(
-                        Matchup(*sides, situation.parts.situation, rest.parts.rules)
-                    )
-                except ScenarioError:  # the cell's own document has the right line numbers
-                    case = _variant(scenario, axes, choice).case
-            else:
-                variant = _variant(scenario, axes, choice)
-                case = variant.case
-                for key, seen in zip(keys, known, strict=True):
-                    seen.setdefault(key(choice), variant)
-            found.append(Cell(named, case))
+            found.append(Cell(named, case or _variant(scenario, axes, choice).case))
         except ScenarioError as error:
             for problem in error.problems:
-                cause = f"{problem.cause} (in the cell {describe(axes, named)})"
+                cause = problem.cause + (f" (in the cell {describe(axes, named)})" if axes else "")
                 problems.setdefault(problem, problem._replace(cause=cause))
             if (bad := bad + 1) >= _MOST_BAD_CELLS:
                 break
@@ -71,23 +75,75 @@ def cells(scenario: Scenario, axes: Sequence[Axis]) -> list[Cell]:
     return found
 
 
+def _assembled(
+    attacker: Parts | None, defender: Parts | None, situation: Parts | None, rest: Parts | None
+) -> Case | None:
+    """None if anything is wrong: the cell's own document then says what, and on which line."""
+    if not (attacker and defender and situation and rest):
+        return None
+    if attacker.attacker is None or defender.defender is None:
+        return None
+    matchup = Matchup(attacker.attacker, defender.defender, situation.situation, rest.rules)
+    try:
+        setup = rest.mode.prepare(matchup)
+    except ScenarioError:
+        return None
+    return Case(rest.game, rest.mode, matchup, setup, rest.settings.trials, rest.settings.seed)
+
+
+class _Variants:
+    """The scenario under some of the axes. Variants that begin alike share that work."""
+
+    def __init__(self, scenario: Scenario, axes: Sequence[Axis]) -> None:
+        self._base, self._axes = scenario.parts, axes
+        self._drafts: dict[tuple[int, ...], Draft] = {(): scenario.draft}
+        self._checked: dict[tuple[int, ...], Parts | None] = {(): scenario.parts}
+
+    def for_each_cell(self, section: str | None) -> Iterator[Parts | None]:
+        """Each cell's variant under the axes that touch this section, or under the shared ones."""
+        touching = [_touches(axis, section) for axis in self._axes]
+        choices = (
+            range(len(axis.labels)) if touches else [None] * len(axis.labels)
+            for axis, touches in zip(self._axes, touching, strict=True)
+        )
+        return map(cache(self._under), product(*choices))
+
+    def _under(self, choice: Choice) -> Parts | None:
+        changes = ordered(_changes(self._axes, choice))
+        key = tuple(map(id, changes))
+        if key not in self._checked:
+            try:
+                self._checked[key] = check_again(*self._draft(changes, key), self._base)
+            except ScenarioError:
+                self._checked[key] = None
+        return self._checked[key]
+
+    def _draft(self, changes: list[Change], key: tuple[int, ...]) -> Draft:
+        done = next(n for n in range(len(key), -1, -1) if key[:n] in self._drafts)
+        draft = self._drafts[key[:done]]
+        for length, change in enumerate(changes[done:], start=done + 1):
+            draft = self._drafts[key[:length]] = draft.after(change)
+        return draft
+
+
+def _touches(axis: Axis, section: str | None) -> bool:
+    heads = {change.path.partition(".")[0] for case in axis.changes for change in case}
+    return section in heads or not heads <= set(_SECTIONS)
+
+
+def _choices(axes: Sequence[Axis]) -> Iterator[tuple[int, ...]]:
+    return product(*(range(len(axis.labels)) for axis in axes))
+
+
 def _labels(axes: Sequence[Axis], choice: Sequence[int]) -> tuple[Any, ...]:
     return tuple(axis.labels[index] for axis, index in zip(axes, choice, strict=True))
 
 
-def _variant(scenario: Scenario, axes: Sequence[Axis], choice: Sequence[int]) -> Scenario:
-    changes = [
-        change for axis, index in zip(axes, choice, strict=True) for change in axis.changes[index]
-    ]
+def _changes(axes: Sequence[Axis], choice: Choice) -> list[Change]:
+    chosen = zip(axes, choice, strict=True)
+    return [change for axis, index in chosen if index is not None for change in axis.changes[index]]
+
+
+def _variant(scenario: Scenario, axes: Sequence[Axis], choice: Choice) -> Scenario:
+    changes = _changes(axes, choice)
     return scenario.with_changes(changes) if changes else scenario
-
-
-def _key_for(section: str | None, axes: Sequence[Axis]) -> Any:
-    """A function from a cell to the choices that this section depends on."""
-
-    def touches(axis: Axis) -> bool:
-        heads = {change.path.partition(".")[0] for case in axis.changes for change in case}
-        return section in heads or not heads <= set(_SECTIONS)
-
-    positions = [position for position, axis in enumerate(axes) if touches(axis)]
-    return itemgetter(*positions) if positions else lambda choice: ()

@@ -1,20 +1,24 @@
 """A scenario's roster, and the units that refer to it."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from os.path import isfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.engine import Game, ScenarioError
 from sim.engine.errors import Problem, fold, shown, suggestion
 from sim.files.document import Fields, Items, Origin, located, origin_of, overlaid
+from sim.files.limits import MAX_ROSTER_UNITS
 from sim.files.roster_files import read_roster
+from sim.files.text import named_in
 from sim.files.validation import validated
 
 REFERENCE_FIELDS = ("unit", "from")
 
 
 class Sources(NamedTuple):
-    """What reading the roster's files left behind."""
+    """The files that a scenario was read from, and what reading them left behind."""
 
     files: tuple[Path, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -26,65 +30,97 @@ class Roster:
 
     def __init__(self, game: Game, cards: Items, sources: Sources) -> None:
         self.game, self.cards, self.sources = game, cards, sources
+        self._readable = True
 
     @classmethod
-    def of(cls, document: Fields, game: Game, folder: Path, sources: Sources) -> "Roster":
+    def of(cls, document: Fields, game: Game, sources: Sources) -> "Roster":
         """Check the inline units of `document["roster"]`, and read the files that it names."""
         cards = Items(origin=origin_of(document, "roster"))
         problems: list[Problem] = []
         for item, origin in _listed(document):
             try:
                 if isinstance(item, str):
-                    sources = _add_file(cards, beside(origin, folder) / item, game, sources)
+                    sources = _add_file(cards, _path(item, origin), origin, game, sources)
                 else:
                     cards.add(item, origin)
                     _check_card(cards, game)
             except ScenarioError as error:
                 problems += error.problems
+            if len(cards) > MAX_ROSTER_UNITS:
+                raise origin.error(f"more than the limit of {MAX_ROSTER_UNITS:,} units", "roster")
         if problems:
             raise ScenarioError(problems)
         return cls(game, cards, sources)
 
+    @classmethod
+    def unreadable(cls, game: Game, sources: Sources) -> "Roster":
+        """Stands in for one whose problems are reported, so that its units add no more."""
+        roster = cls(game, Items(), sources)
+        roster._readable = False
+        return roster
+
+    def called(self, name: Any) -> list[Fields]:
+        """The cards of this name; failing that, those that it names together with their title."""
+        key = fold(name).lstrip("•")
+        return self._by_name.get(key) or [c for c in self.cards if key in _titled_names(c)]
+
     def card_for(self, entry: dict[str, Any]) -> Fields:
         """The one card that `unit`, and perhaps `from` and `title`, pick out."""
-        name = fold(entry["unit"])
-        named = [card for card in self.cards if fold(card["name"]) == name]
-        named = named or [card for card in self.cards if name in _titled_names(card)]
+        name, title = entry["unit"], entry.get("title")
+        named = fitting = self.called(name)
         if not named:
-            raise ScenarioError(self._not_found(entry["unit"]), "unit")
-        fitting = named
+            raise self._not_found(name)
         if "from" in entry:
             fitting = [card for card in fitting if _same_file(card.get("from", ""), entry["from"])]
-        if "title" in entry and len(named) > 1:
-            fitting = [c for c in fitting if fold(c.get("title", "")) == fold(entry["title"] or "")]
+        if title and (len(named) > 1 or named[0].get("title") or self.called(f"{name}({title})")):
+            fitting = _with_title(fitting, title) or self._by_name.get(fold(f"{name}({title})"), [])
+        elif len(fitting) > 1 and len({card.get("from") for card in fitting}) == 1:
+            # Beside its titled variants, the plain unit is the one that the bare name means.
+            fitting = [card for card in fitting if not card.get("title")] or fitting
         if len(fitting) == 1:
-            card: Fields = fitting[0]
-            return card
+            return fitting[0]
         listed = "; ".join(_described(card) for card in fitting or named)
         fits = f"fits {len(fitting)} units" if fitting else "has no such `from` or `title`"
-        cause = f"{shown(entry['unit'])} {fits}. Pick one with `from` or `title`: {listed}"
-        raise ScenarioError(cause, "unit")
+        raise ScenarioError(
+            f"{shown(name)} {fits}. Pick one with `from` or `title`: {listed}", "unit"
+        )
 
     def resolved(self, entry: Any) -> Any:
         """A unit's own fields laid over those of its card, if it has one."""
         if not isinstance(entry, dict):
             return entry
-        card = self.card_for(entry) if "unit" in entry else Fields()
         own = Fields(entry)
+        if "unit" not in entry:
+            own.update(self.game.equip({}, entry))
+            return own
+        card = self.card_for(entry)
         own.update(self.game.equip(card, entry))
+        if card.get("title"):
+            own.pop("title", None)  # it picked the card, perhaps by a part of its title
         unit = overlaid(card, own, deep=False)
-        for key in REFERENCE_FIELDS if card else ():
+        for key in REFERENCE_FIELDS:
             unit.pop(key, None)
         return unit
 
-    def _not_found(self, name: Any) -> str:
-        for skipped, reason in self.sources.skipped:
-            if fold(skipped) == fold(name):
-                return f"{shown(name)} could not be read from its roster file: {reason}"
-        if not self.cards:
-            return f"{shown(name)} needs a `roster` to come from, and the scenario has none"
-        names = [str(card["name"]) for card in self.cards]
-        return f"{shown(name)} is not in the roster. {suggestion(name, names)}"
+    @cached_property
+    def _by_name(self) -> dict[str, list[Fields]]:
+        cards: dict[str, list[Fields]] = {}
+        for card in self.cards:
+            cards.setdefault(fold(card.get("name")), []).append(card)
+        return cards
+
+    def _not_found(self, name: Any) -> ScenarioError:
+        reasons = {fold(skipped): reason for skipped, reason in self.sources.skipped}
+        if not self._readable:
+            return ScenarioError([])
+        if fold(name) in reasons:
+            cause = f"could not be read from its roster file: {reasons[fold(name)]}"
+        elif not self.cards:
+            cause = "needs a `roster` to come from, and the scenario has none"
+        else:
+            names = [str(card.get("name")) for card in self.cards]
+            cause = f"is not in the roster. {suggestion(name, names)}"
+        return ScenarioError(f"{shown(name)} {cause}", "unit")
 
 
 def without_source(card: Any) -> Any:
@@ -95,11 +131,6 @@ def without_source(card: Any) -> Any:
     return unit
 
 
-def beside(origin: Origin, folder: Path) -> Path:
-    """The folder that a file name is relative to: that of the file that holds it."""
-    return Path(origin.file).parent if origin.file and Path(origin.file).is_file() else folder
-
-
 def _listed(document: Fields) -> Iterator[tuple[Any, Origin]]:
     written = document.get("roster")
     if isinstance(written, list):
@@ -108,43 +139,53 @@ def _listed(document: Fields) -> Iterator[tuple[Any, Origin]]:
         yield written, origin_of(document, "roster")
 
 
-def _add_file(cards: Items, path: Path, game: Game, sources: Sources) -> Sources:
-    imported = read_roster(path, game)
+def _path(name: str, origin: Origin) -> Path:
+    """A file's name is relative to the file that holds it."""
+    return (Path(origin.file).parent if isfile(origin.file) else Path()) / name
+
+
+def _add_file(cards: Items, path: Path, origin: Origin, game: Game, sources: Sources) -> Sources:
+    with named_in(origin, "roster", path):
+        imported = read_roster(path, game)
     for unit in imported.units:
-        card = Fields({**unit, "from": path.name}, getattr(unit, "origin", Origin(str(path))))
-        if not card.get("name"):
-            raise card.origin.error("a unit in a roster needs a name", "name")
-        card.checked_as = game.unit
+        card = Fields(unit)
+        card["from"], card.checked_as = path.name, game.unit
         cards.add(card, card.origin)
     return Sources(
-        (*sources.files, path),
-        (*sources.warnings, *imported.warnings),
+        tuple(dict.fromkeys((*sources.files, path))),
+        tuple(dict.fromkeys((*sources.warnings, *imported.warnings))),
         (*sources.skipped, *imported.skipped),
     )
 
 
 def _check_card(cards: Items, game: Game) -> None:
-    card = cards[-1]
+    card, at = cards[-1], len(cards) - 1
     if getattr(card, "checked_as", None) is game.unit:
         return
     document = {"roster": Items(cards)}
-    document["roster"][-1] = without_source(card)
-    if not validated(game.unit, document, ["roster", len(cards) - 1]).name:
-        cause = "a unit in a roster needs a name"
-        raise ScenarioError([located(document, ["roster", len(cards) - 1], cause)])
+    document["roster"][at] = without_source(card)
+    if not validated(game.unit, document, ["roster", at]).name or "name" not in card:
+        raise ScenarioError([located(document, ["roster", at], "a unit in a roster needs a name")])
     card.checked_as = game.unit
 
 
 def _titled_names(card: Fields) -> tuple[str, ...]:
     """A `Warrior` with the title `Red Guards` is also a `Red Guard Warrior`."""
-    name, title = fold(card["name"]), fold(card.get("title", ""))
-    return title + name, title.removesuffix("s") + name, name + title, f"{name}({title})"
+    name, title = fold(card.get("name")), fold(card.get("title", ""))
+    after = (name + title, f"{name}({title})", f"{name},{title}")
+    return title + name, title.removesuffix("s") + name, *after
 
 
-def _same_file(source: str, wanted: Any) -> bool:
-    return fold(Path(str(wanted)).name) in (fold(source), fold(Path(source).stem))
+def _with_title(cards: list[Fields], title: Any) -> list[Fields]:
+    """The whole title, or else a part of it."""
+    exact = [card for card in cards if fold(card.get("title", "")) == fold(title)]
+    return exact or [card for card in cards if fold(title) in fold(card.get("title", ""))]
+
+
+def _same_file(source: Any, wanted: Any) -> bool:
+    return fold(Path(str(wanted)).name) in (fold(source), fold(Path(str(source)).stem))
 
 
 def _described(card: Fields) -> str:
     marks = [f"{key}: {card[key]}" for key in ("title", "from") if card.get(key)]
-    return f"{card['name']} ({', '.join(marks)})" if marks else str(card["name"])
+    return f"{card.get('name')} ({', '.join(marks)})" if marks else str(card.get("name"))

@@ -1,6 +1,7 @@
 """A scenario: loaded, checked, and changed only by making another."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -11,33 +12,23 @@ from sim.engine.errors import Problem, shown
 from sim.engine.registry import find_game
 from sim.files.axes import Axis, read_axes
 from sim.files.cases import Case
-from sim.files.changes import Change, changed
-from sim.files.checking import Parts, as_written, check, is_one_unit, placed
-from sim.files.document import Fields, Origin, adopted, origin_of, overlaid, plain
-from sim.files.json_reader import read_json
-from sim.files.limits import MAX_NESTING
+from sim.files.changes import Change, Draft, changed
+from sim.files.checking import Attempts, Parts, check, check_again, framed
+from sim.files.document import Fields, Origin, adopted, placed, plain
+from sim.files.extending import file_of, read_document
 from sim.files.roster import Sources
-from sim.files.yaml_reader import DOCUMENT_SUFFIXES, read_yaml
-
-_MARKS = {"game", "extends", "roster"}
+from sim.files.sides import as_written, is_one_unit
 
 
 class Scenario:
     """A checked scenario. Make one with `sim.load`; `set` returns a changed copy."""
 
-    def __init__(
-        self,
-        document: Fields,
-        file: Path | None,
-        sources: Sources,
-        problems: Iterable[Problem] = (),
-    ) -> None:
+    def __init__(self, document: Fields | Parts, file: Path | None, sources: Sources) -> None:
         self.file = file
-        folder = file.parent if file else Path()
-        self.parts: Parts = check(document, folder, sources, list(problems))
-        self.document = Fields(document)
-        if "roster" in document:
-            self.document["roster"] = self.parts.roster.cards
+        self.parts = (
+            document if isinstance(document, Parts) else check(document, sources, Attempts())
+        )
+        self.document = self.parts.document
         if self.parts.attacker is not None and self.parts.defender is not None:
             _ = self.case
 
@@ -64,8 +55,12 @@ class Scenario:
         return data
 
     def with_changes(self, changes: Iterable[Change]) -> "Scenario":
-        document = changed(self.document, self.parts, changes)
-        return Scenario(document, self.file, self.parts.roster.sources)
+        parts = check_again(*changed(self.draft, changes), self.parts)
+        return Scenario(parts, self.file, parts.roster.sources)
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(self.document, self.parts.frame, self.document)
 
     @cached_property
     def axes(self) -> list[Axis]:
@@ -89,9 +84,8 @@ class Scenario:
             problems = placed(error, self.parts.resolved)
             for role in SIDES:
                 if is_one_unit(self.document.get(role), mode, game):
-                    problems = [
-                        as_written(p, role, self.parts.resolved[role], game) for p in problems
-                    ]
+                    side = self.parts.resolved[role]
+                    problems = [as_written(problem, role, side, game) for problem in problems]
             raise ScenarioError(problems) from None
 
     def __repr__(self) -> str:
@@ -105,35 +99,16 @@ def load(source: Source) -> Scenario:
     """Load a YAML or JSON file, or a dict. Bad input raises `ScenarioError`."""
     if isinstance(source, Scenario):
         return source
-    problems: list[Problem] = []
-    document, file, chain = _read(source, problems)
+    attempt = Attempts()
+    document, files = read_document(source, attempt.problems)
+    sweep, sources = document.get("sweep"), Sources(files)
+    axes = attempt(read_axes, sweep if isinstance(sweep, dict) else None)
     try:
-        read_axes(document["sweep"] if isinstance(document.get("sweep"), dict) else None)
-    except ScenarioError as error:
-        problems += error.problems
-    return Scenario(document, file, Sources(tuple(chain)), problems)
-
-
-def _extended(
-    written: Any, file: Path | None, chain: list[Path], problems: list[Problem]
-) -> Fields:
-    """The document over the one that it extends. `chain` gathers the files."""
-    if not isinstance(written, Fields):
-        cause = f"expected a scenario, with `game`, `attacker` and so on, got {shown(written)}"
-        raise ScenarioError(cause, file=str(file or ""))
-    document = Fields(written)
-    name, origin = document.pop("extends", None), origin_of(written, "extends")
-    if name is None:
-        return document
-    if not isinstance(name, str) or "\0" in name:
-        raise origin.error(f"expected a file name, got {shown(name)}", "extends")
-    base = (file.parent if file else Path()) / name
-    if len(chain) > MAX_NESTING or base.resolve() in [path.resolve() for path in chain]:
-        raise origin.error(f"{name} leads back to a file that extends it", "extends")
-    chain.append(base)
-    return overlaid(
-        _extended(read_yaml(base, problems), base, chain, problems), document, deep=True
-    )
+        parts = check(document, sources, attempt)
+    except ScenarioError:
+        attempt.problems += _paths_to_nothing(document, sources, axes or ())
+        raise attempt.error() from None
+    return Scenario(parts, file_of(source), sources)
 
 
 def game_of(name: str | None, rules: Source | None = None) -> Game:
@@ -143,28 +118,26 @@ def game_of(name: str | None, rules: Source | None = None) -> Game:
     if isinstance(rules, Scenario):
         game = rules.parts.game
     else:
-        problems: list[Problem] = []
-        document, file, chain = _read(rules, problems)
+        attempt = Attempts()
+        document, files = read_document(rules, attempt.problems)
         for key in set(document) - {"game", "rules"}:
             del document[key]
-        document.update({} if "game" in document or name is None else {"game": name})
-        game = Scenario(document, file, Sources(tuple(chain)), problems).parts.game
+        document.setdefault("game", name)
+        game = check(document, Sources(files), attempt).game
     if name is not None and find_game(name).name != game.name:
         raise ScenarioError(f"these rules are for {game.name}, not {name}", "game")
     return game
 
 
-def is_scenario_file(path: Path) -> bool:
-    """As against a roster, which has `units` at its top."""
-    if path.suffix.lower() not in DOCUMENT_SUFFIXES:
-        return False
-    written = read_json(path) if path.suffix.lower() == ".json" else read_yaml(path, [])
-    return isinstance(written, dict) and "units" not in written and bool(_MARKS & set(written))
-
-
-def _read(source: Any, problems: list[Problem]) -> tuple[Fields, Path | None, list[Path]]:
-    """The document, its file, and every file that went into it."""
-    file = Path(source) if isinstance(source, str | PathLike) else None
-    written = read_yaml(file, problems) if file else adopted(source, Origin())
-    chain = [file] if file else []
-    return _extended(written, file, chain, problems), file, chain
+def _paths_to_nothing(document: Fields, sources: Sources, axes: Iterable[Axis]) -> list[Problem]:
+    """A scenario with errors cannot be swept, but its sweep's paths can still be followed."""
+    attempt = Attempts()
+    with suppress(ScenarioError):
+        frame, _ = framed(document, sources, attempt)
+        if not attempt.problems:
+            document = Fields(document)
+            document.update({"roster": frame.roster.cards} if "roster" in document else {})
+            attempt(
+                changed, Draft(document, frame, document), [c for a in axes for c in a.changes[0]]
+            )
+    return [problem for problem in attempt.problems if "matches nothing" in problem.cause]

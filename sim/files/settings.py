@@ -47,7 +47,7 @@ class Settings(Model):
     schema_: Annotated[Text, Field(alias="$schema")] = ""
     description: Text = ""
     extends: Any = None
-    game: Any
+    game: Any = None
     mode: Any = None
     roster: Any = None
     attacker: Any = None

@@ -1,9 +1,13 @@
 """Reading a file's bytes and text, whatever program saved it."""
 
 import codecs
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sim.engine.errors import ScenarioError, suggestion
+from sim.files.document import Origin
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -44,6 +48,17 @@ def decoded(data: bytes, path: Path) -> str:
         except UnicodeDecodeError:
             continue
     raise ScenarioError("is not text in a known encoding; save it as UTF-8", file=str(path))
+
+
+@contextmanager
+def named_in(origin: Origin, field: str, path: Path) -> Iterator[None]:
+    """If the file is not there, the fault is in the line that names it."""
+    try:
+        yield
+    except ScenarioError as error:
+        if os.path.isfile(path):
+            raise
+        raise origin.error(str(error), field) from None
 
 
 def _nearby(path: Path) -> str:

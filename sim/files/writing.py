@@ -13,12 +13,16 @@ Destination = str | os.PathLike[str]
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary file to write, which then takes the place of `path`."""
-    temporary = path.with_name(f".{os.getpid()}.{path.name}")
     try:
+        if path.is_char_device() or path.is_fifo():  # such as standard output
+            yield path
+            return
+        target = Path(os.path.realpath(path))  # a link stays a link
+        temporary = target.parent / f".{os.getpid()}.{target.name}"
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield temporary
-            temporary.replace(path)
+            temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:

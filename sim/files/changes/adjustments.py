@@ -8,6 +8,7 @@ from sim.engine.fields import read_number
 from sim.files.document import Items, Origin, origin_of
 
 _STAT = re.compile(r"""-?\d+(\.\d+)?\s*[+"]?|\d+\s*/\s*\d+""", re.ASCII)
+_STEP = re.compile(r"\s*\+\s*(\d+(?:\.\d+)?)\s*")
 _DIGITS = re.compile(r"-?\d+(?:\.\d+)?", re.ASCII)
 
 
@@ -15,24 +16,24 @@ def is_adjustment(value: Any) -> bool:
     return isinstance(value, dict) and bool(value) and set(value) <= {"add", "remove"}
 
 
-def looks_like_a_step(value: Any) -> bool:
-    """`+1` might mean one or one more, so it is refused."""
-    return isinstance(value, str) and re.fullmatch(r"\s*\+\s*\d+(\.\d+)?\s*", value) is not None
+def refuse_a_bare_step(value: Any) -> None:
+    """`+1` might mean one, or one more."""
+    if isinstance(value, str) and (step := _STEP.fullmatch(value)):
+        raise ValueError(
+            f"{shown(value)} is ambiguous. Write {{add: {step[1]}}} to adjust the value, "
+            f"or {step[1]} to replace it."
+        )
+
+
+def is_profile_of(item: Any, name: Any) -> bool:
+    """`Rifle` stands for both `Rifle (aimed)` and `Rifle (snap)`."""
+    return isinstance(item, dict) and fold(item.get("name")).startswith(f"{fold(name)}(")
 
 
 def adjusted(current: Any, change: dict[str, Any], origin: Origin, removed: set[str]) -> Any:
     """The new value. What `remove` finds is added to `removed`."""
     if isinstance(current, list):
-        unwanted = {key_of(item) for item in as_list(change.get("remove", []))}
-        edited = Items(origin=origin)
-        for index, item in enumerate(current):
-            if key_of(item) in unwanted:
-                removed.add(key_of(item))
-            else:
-                edited.add(item, origin_of(current, index))
-        for item in as_list(change.get("add", [])):
-            edited.add(item, origin)
-        return edited
+        return _edited(current, change, origin, removed)
     if "remove" in change:
         raise ValueError(f"`remove` edits a list, but the value here is {shown(current)}")
     step = read_number(change["add"])
@@ -53,6 +54,22 @@ def key_of(item: Any) -> str:
         pair = "{}{}".format(*next(iter(item.items()))) if len(item) == 1 else ""
         item = item.get("name") or item.get("unit") or pair
     return re.sub(r"""[*+":()]""", "", fold(item))
+
+
+def _edited(items: list[Any], change: dict[str, Any], origin: Origin, removed: set[str]) -> Items:
+    gone: set[int] = set()
+    for unwanted in as_list(change.get("remove", [])):
+        found = {at for at, item in enumerate(items) if key_of(item) == key_of(unwanted)}
+        if found := found or {at for at, item in enumerate(items) if is_profile_of(item, unwanted)}:
+            removed.add(key_of(unwanted))
+        gone |= found
+    edited = Items(origin=origin)
+    for at, item in enumerate(items):
+        if at not in gone:
+            edited.add(item, origin_of(items, at))
+    for item in as_list(change.get("add", [])):
+        edited.add(item, origin)
+    return edited
 
 
 def _sum(number: float, step: float) -> float:

@@ -1,0 +1,6 @@
+"""Changing a scenario's document: a change is a path and a value."""
+
+from sim.files.changes.applying import Draft, changed, ordered
+from sim.files.changes.walking import Change
+
+__all__ = ["Change", "Draft", "changed", "ordered"]
