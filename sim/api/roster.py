@@ -10,9 +10,10 @@ from sim.engine import Game, Imported, Printed, ScenarioError, Unit
 from sim.files.axes import label
 from sim.files.checking import shaped_by_rules
 from sim.files.document import plain
+from sim.files.extending import is_scenario_file
 from sim.files.roster import without_source
 from sim.files.roster_files import FORMAT, card_of, read_roster, write_roster
-from sim.files.scenario import Source, game_of, is_scenario_file, load
+from sim.files.scenario import Source, game_of, load
 from sim.files.validation import validated
 from sim.files.writing import Destination
 from sim.report.terminal import text_table

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 import sim
-from sim.cli.app import app, show
+from sim.cli.app import app, print_json, show
 from sim.cli.options import AsJson, Plugins, load_plugins
 
 Rules = Annotated[
@@ -28,3 +28,15 @@ def roster(
     """List or convert a file's units."""
     load_plugins(plugin)
     show(sim.roster(file, game, rules=rules, out=out), as_json=as_json)
+
+
+@app.command()
+def schema(
+    game: Annotated[str, Argument(metavar="GAME")],
+    rules: Rules = None,
+    plugin: Plugins = None,
+    _: Annotated[bool, Option("--json", hidden=True)] = False,  # it is JSON either way
+) -> None:
+    """Print a JSON Schema, with which an editor completes and checks scenarios."""
+    load_plugins(plugin)
+    print_json(sim.schema(game, rules=rules))

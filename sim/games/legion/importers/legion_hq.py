@@ -97,7 +97,7 @@ def _doubts(written: Record, stats: Record) -> list[str]:
 
 
 def _upgrade(written: Record) -> Upgrade | None:
-    """The file has no card text. A bare keyword on an upgrade may be one that the text only names."""
+    """The file has no card text. A bare keyword on an upgrade may be one that it only mentions."""
     name, slot = text_of(written, "cardName"), text_of(written, "cardSubtype")
     name += f" ({title})" if (title := text_of(written, "title")) else ""
     weapons, left_out = _weapons(written)
