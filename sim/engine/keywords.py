@@ -93,6 +93,11 @@ class KeywordOf:
 
 def read_keyword(text: str, known: list[Keyword]) -> Printed:
     """Read a keyword whatever its case and spacing, or say what is wrong with it."""
+    return _read_keyword(text, tuple(known))
+
+
+@lru_cache(maxsize=4096)
+def _read_keyword(text: str, known: tuple[Keyword, ...]) -> Printed:
     rest, distance = _bare(text), None
     if leading := _DISTANCE.match(rest):
         rest, distance = rest[leading.end() :], float(leading[1])

@@ -110,8 +110,8 @@ class Board:
             near_target = gap - leaves <= table.cover_within + 1e-6
             cover = between & near_target & (gap > table.no_cover_within + EPSILON)
             clear_of_both = (
-                np.maximum(enters, table.cover_within)
-                < np.minimum(leaves, gap - table.cover_within) - 1e-6
+                np.maximum(enters, table.obscures_beyond)
+                < np.minimum(leaves, gap - table.obscures_beyond) - 1e-6
             )
             obscured = clear_of_both & (piece.type == "heavy")
             flags[pairs[cover]] |= HEAVY_COVER if piece.type == "heavy" else LIGHT_COVER

@@ -8,6 +8,7 @@ import numpy as np
 from sim.dice import Column
 from sim.engine.battle import board as flags
 from sim.engine.battle.board import Board
+from sim.engine.battle.geometry import zone_cells
 from sim.engine.battle.routes import TOO_FAR, Routes, routes_of
 
 DEPLOYMENTS = 128  # the ways in which a side may set up
@@ -72,14 +73,14 @@ class Destinations:
     def deployments(self) -> Column:
         """By (deployment, unit): cells of the side's zone, sheltered and forward ones first."""
         board = self.board
-        zone = (board.grid.inside(board.layout.zones[self.side]) & board.free)[self._cells]
+        zone = zone_cells(board.layout, self.side)[self._cells]
         cells = self._cells[zone]
         drawback = self.exposure[cells] + self._from_zone(1 - self.side)[cells] / board.table.cell
         whim = np.random.default_rng(0).gumbel(size=(DEPLOYMENTS, len(cells)))
         return cells[np.argsort(drawback - whim, axis=1, kind="stable")]
 
     def _from_zone(self, side: int) -> Column:
-        zone = self.board.grid.inside(self.board.layout.zones[side])
+        zone = zone_cells(self.board.layout, side)
         distances: Column = self.board.distances[zone].min(axis=0).round(6)
         return distances
 

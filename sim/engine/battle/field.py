@@ -10,7 +10,7 @@ from sim.dice import Column
 from sim.engine.battle.board import CONTACT, board_of
 from sim.engine.battle.destinations import DEPLOYMENTS, destinations_of
 from sim.engine.battle.forces import Force, Muster, Who
-from sim.engine.battle.geometry import Grid, standing_room
+from sim.engine.battle.geometry import zone_cells
 from sim.engine.battle.maps import Layout
 from sim.engine.battle.routes import routes_of
 from sim.engine.contract import Outcome, UnitRecord
@@ -23,8 +23,7 @@ METRICS = ("attacker_survivors", "defender_survivors", "attacker_vp", "defender_
 
 @lru_cache(maxsize=64)
 def _room(layout: Layout) -> list[int]:
-    free = standing_room(layout)
-    return [int((Grid.of(layout).inside(zone) & free).sum()) for zone in layout.zones]
+    return [int(zone_cells(layout, side).sum()) for side in (0, 1)]
 
 
 def check_room(layout: Layout, units: Sequence[int]) -> None:

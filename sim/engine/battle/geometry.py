@@ -48,6 +48,13 @@ def standing_room(layout: Layout) -> Column:
     return free
 
 
+def zone_cells(layout: Layout, side: int) -> Column:
+    """The free cells where a base lies wholly within the side's deployment zone."""
+    within = Grid.of(layout).inside(layout.zones[side], 2 * EPSILON - layout.table.base / 2)
+    cells: Column = within & standing_room(layout)
+    return cells
+
+
 def crossings(
     start: Grid, end: Grid, area: Area, margin: float = 0
 ) -> tuple[Column, Column, Column]:

@@ -13,6 +13,7 @@ from sim.engine.battle.outlook import Outlook, Place
 DECISIVE, USEFUL, SAFER, SPARE = 100, 60, 35, 15  # what the unit's presence at a marker is worth
 _DETOUR = 6  # half inches that a unit will walk to avoid each friend too many at its marker
 _NO_GOAL = 255
+_ONLY_THE_ENEMY = 2  # closing counts for more without markers, or both sides would wait in cover
 
 
 class Standing(NamedTuple):
@@ -99,10 +100,8 @@ class Weighing:
     def standing(self, place: Place, further: Value = None) -> Standing:
         """`further` is how many more inches the unit could go on to move."""
         if not self.has_markers:
-            closing = self._outlook.closing(place)
-            return Standing(
-                np.zeros_like(closing), closing if further is None else closing + 2 * further
-            )
+            closing = self._outlook.closing(place) + (0 if further is None else 2 * further)
+            return Standing(np.zeros_like(closing), _ONLY_THE_ENEMY * closing)
         if place is not self._last_place:  # a place is often weighed twice running
             to_spot, cell = self._field.routes.to_spot, place.cell.astype(np.intp)
             self._last_place, self._walks = place, to_spot.take(self._rows + cell)

@@ -29,6 +29,7 @@ class Table(NamedTuple):
     base: float = 1  # every base's diameter; no more than `cell`
     control_range: float = 1  # enemies this close, and visible, are in contact
     cover_within: float = 1  # terrain in the way gives cover if it is this close to the target
+    obscures_beyond: float = 1  # heavy terrain obscures if it is further than this from both
     no_cover_within: float = 2  # of the shooter
     objective_reach: float = 3  # from a marker's centre
     tall: tuple[str, ...] = ("heavy",)  # terrain that stops moves, as blocking terrain does

@@ -133,22 +133,21 @@ class Outlook:
         field, table = self.field, self.field.board.table
         starts = self.cell[index]
         # Only an enemy this close to the start can be near the way.
-        within = (
-            2 * field.routes.inches(starts, cells).astype(int) + int(2 * table.control_range) + 1
-        )
+        within = 2 * field.routes.inches(starts, cells) + int(2 * table.control_range) + 1
         gaps = self.here.sight.gap.take(index, axis=1)
         slots, near = np.divmod(np.flatnonzero(gaps <= within), len(index))
         starts, ends, pairs = starts[near], cells[near], slots * self.who.size + index[near]
         enemies, turns = self.enemies.take(pairs), field.routes.via(self.who.side, starts, ends)
         x, y = field.board.points.T.astype(np.float32)
-        enemy, turn = (x[enemies], y[enemies]), (x[turns], y[turns])
-        passing = np.minimum(
-            _passing((x[starts], y[starts]), turn, enemy), _passing(turn, (x[ends], y[ends]), enemy)
-        )
+        enemy, *stops = ((x[cells], y[cells]) for cells in (enemies, starts, turns, ends))
+        passing = np.minimum(_passing(*stops[:2], enemy), _passing(*stops[1:], enemy))
+        sights = [field.board.sight(cells, enemies) for cells in (starts, turns, ends)]
         controlled = passing <= (table.base + table.control_range) ** 2 + 1e-4
-        controlled |= (turns != ends) & field.board.sight(turns, enemies).has(CONTACT)
-        controlled &= minds_control[near] & ~self.tied_up.take(pairs)
-        controlled &= ~field.board.sight(ends, enemies).has(CONTACT)
+        controlled |= sights[1].has(CONTACT)
+        if table.control_range > table.cell:  # so it may reach past a wall, and round its end
+            close = np.min([sight.gap for sight in sights], axis=0) <= 2 * table.control_range
+            controlled |= close & np.any([sight.has(VISIBLE) for sight in sights], axis=0)
+        controlled &= minds_control[near] & ~self.tied_up.take(pairs) & ~sights[2].has(CONTACT)
         barred = np.zeros(len(index), bool)
         barred[near[controlled | (passing < table.base**2 - 1e-4) | (turns == enemies)]] = True
         return barred

@@ -61,7 +61,7 @@ class Policy:
 
 
 def _objective(option: Option) -> Value:
-    return 8 * option.damage - 3 * option.risk + 4 * option.control + 10 * option.progress
+    return 16 * option.damage - 5 * option.risk + 4 * option.control + 9 * option.progress
 
 
 def _aggressive(option: Option) -> Value:

@@ -20,6 +20,7 @@ from sim.games.killteam.battle.actions import (
 )
 from sim.games.killteam.battle.aftermath import remove_casualties, suffer_tokens
 from sim.games.killteam.battle.fights import fight
+from sim.games.killteam.battle.missions import stake
 from sim.games.killteam.battle.planner import Planner
 from sim.games.killteam.battle.plans import plans
 from sim.games.killteam.battle.shots import shoot
@@ -27,7 +28,6 @@ from sim.games.killteam.battle.state import Activation, Battle
 from sim.games.killteam.constants import ACTIONS
 
 _VERBS = ("repositions", "dashes", "falls back", "charges")
-_STAKE_BEFORE_SCORING, _STAKE = 1, 4  # in quarters
 
 
 def activate(battle: Battle, who: Who) -> None:
@@ -76,7 +76,7 @@ def _begin(battle: Battle, who: Who, ap: Column, *, counteracting: bool) -> Acti
         who,
         [team.current_apl() for team in battle.teams],
         markers.spots_to_seek(battle, who) if retrieving else None,
-        _STAKE if retrieving or battle.batch.round > 1 else _STAKE_BEFORE_SCORING,
+        stake(battle),
     )
     barred = battle.terms.forbidden[who.side]
     barred |= 0 if retrieving else bits(PICK_UP_MARKER, PLACE_MARKER)

@@ -11,6 +11,13 @@ KILL_GRADES = 5
 _TOTALS = ": attacker +{scored[0]}, defender +{scored[1]}; now {vp[0]} to {vp[1]}"
 
 
+def stake(battle: Battle) -> int:
+    """How much a policy should make of holding a marker now, in quarters."""
+    if battle.batch.round == battle.rules.turning_points:
+        return 8  # nothing is left to be saved for
+    return 1 if battle.batch.round == 1 and battle.terms.mission == "secure" else 4
+
+
 def score_turning_point(battle: Battle) -> None:
     """Markers score at the end of every turning point but the first."""
     mission = battle.terms.mission

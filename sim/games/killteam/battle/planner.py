@@ -11,6 +11,8 @@ from sim.games.killteam.battle.actions import BIT, SHOOT
 from sim.games.killteam.battle.state import Activation, Battle
 from sim.games.killteam.battle.targeting import Danger, Risks, Targeting
 
+_TWO_MOVES = 2  # AP
+
 
 class Planner:
     """While `choosing_order`, each plan names the order that it wants in its detail `conceal`."""
@@ -48,10 +50,12 @@ class Planner:
         return inches.clip(0, limit) if self.act.counteracting else inches
 
     def ordered(self, option: Option, risks: Risks, conceal: Column | None = None) -> Option:
-        """Give a plan its order, and so its risk. By default, Conceal wherever that is safer."""
+        """Give a plan its order, and so its risk. By default that is Conceal, unless Engage
+        is as safe and the operative may yet find a shot after two moves.
+        """
         if not self.choosing_order:
             conceal = self.concealed
         elif conceal is None:
-            conceal = risks.conceal < risks.engage
+            conceal = (risks.conceal < risks.engage) | (self.act.ap <= _TWO_MOVES)
         option.risk, option.details["conceal"] = risks.under(conceal), conceal
         return option
