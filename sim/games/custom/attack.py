@@ -1,0 +1,230 @@
+"""The mode `attack`: one or more attacks on one target, with exact odds."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from sim.dice import Exact, TooManyStates, Trials, Value
+from sim.engine import Exchange, Flag, Inches, Matchup, Model, OneOf, ScenarioError, Whole
+from sim.engine.errors import fold, rule_errors_as_bad_input
+from sim.games.custom.language.tree import Expr, may_fail, name, names
+from sim.games.custom.profiles import (
+    Arm,
+    Missing,
+    Profile,
+    attack_between,
+    label_of,
+    profile_of,
+    state_of,
+    under,
+)
+from sim.games.custom.rulebook import Rulebook
+from sim.games.custom.sequence import attack_odds, play_attack
+from sim.games.custom.sides import Entry, RulesMode, entries
+from sim.games.custom.steps import Attack
+
+MAX_ATTACKS = 200
+_TYPES = {"shoot": "ranged", "fight": "melee"}
+
+
+class Situation(Model):
+    action: Annotated[str, OneOf(*_TYPES)] | None = None
+    cover: Flag = False
+    charged: Flag = False
+    moved: Flag = False
+    distance: Annotated[Inches, Field(ge=0, le=9999)] | None = None
+    repeat: Annotated[Whole, Field(ge=1, le=MAX_ATTACKS)] = 1
+
+
+class Turn(NamedTuple):
+    unit: str
+    action: str
+    weapon: str
+    attack: Attack
+    health: int
+    wounds: str  # the column of the damage that this attacker has taken
+
+
+class Volley(NamedTuple):
+    turns: tuple[Turn, ...]
+    repeat: int
+    target: str
+    health: int
+    hurts_attackers: bool
+    counts_excess: bool
+
+
+class AttackMode(RulesMode, Exchange[Volley]):
+    name = "attack"
+    situation = Situation
+    single = True
+    zero_means_never = ("attacks_to_kill",)
+
+    def __init__(self, book: Rulebook, side: type[Model]) -> None:
+        super().__init__(book, side)
+        backlash = [
+            [s for s in steps if s.victim == "attacker"] for steps in book.sequences.values()
+        ]
+        contested = all(any(_is_usual(step.when) for step in steps) for steps in backlash)
+        self.headline = "score" if contested else "damage"
+        self.metrics = ("damage", "damage_taken") if any(backlash) else ("damage",)
+        self.distributions = (*self.metrics, "attacks_to_kill")
+
+    @rule_errors_as_bad_input()
+    def prepare(self, matchup: Matchup) -> Volley:
+        attackers, targets = (entries(self.book, matchup, side) for side in (0, 1))
+        if len(targets) > 1:
+            cause = f"the target is one unit here, not {len(targets)}; it may have several `models`"
+            raise ScenarioError(cause, "defender")
+        if len(attackers) * matchup.situation.repeat > MAX_ATTACKS:
+            raise ScenarioError(f"more than the limit of {MAX_ATTACKS} attacks", "situation.repeat")
+        target = targets[0].having_health(self.book)
+        turns = tuple(
+            self._turn(own, target, matchup.situation, n) for n, own in enumerate(attackers)
+        )
+        volley = Volley(
+            turns,
+            matchup.situation.repeat,
+            target.name,
+            target.profile.full_health,
+            any(step.victim == "attacker" for turn in turns for step in turn.attack.steps),
+            self.book.rules.excess_damage != "lost",
+        )
+        if may_fail(turns):  # a missing row of a table is named now, not in the middle of a run
+            with suppress(TooManyStates):
+                Exact().apply(lambda t: self.play(t, volley))
+        return volley
+
+    def _turn(self, own: Entry, target: Entry, situation: Situation, number: int) -> Turn:
+        arms = _choices(own, situation)
+        try:
+            attacks = {
+                arm: _in(situation, attack_between(self.book, own.profile, arm, target.profile))
+                for arm in arms
+            }
+        except Missing as missing:
+            raise missing.error({"attacker": own.path, "target": target.path}) from None
+        arm = arms[0] if len(arms) == 1 else _best(attacks, own, target.profile)
+        hurt = any(step.victim == "attacker" for step in attacks[arm].steps)
+        wounds = f"<damage to attacker {number}>"
+        state = state_of("attacker", own.profile, name(wounds) if hurt else 0)
+        unharmed = number == 0 and situation.repeat == 1
+        state |= state_of("target", target.profile, 0 if unharmed else name("damage"))
+        health = own.having_health(self.book).profile.full_health if hurt else 1
+        action = "shoot" if arm.type == "ranged" else "fight"
+        attack = under(attacks[arm], state)
+        return Turn(own.name, action, label_of(own.unit, arm), attack, health, wounds)
+
+    def notes(self, matchup: Matchup) -> Sequence[str]:
+        situation = matchup.situation
+        idle = [
+            f"No rule uses `{word}`, so situation.{word} has no effect."
+            for word in ("cover", "charged", "moved")
+            if getattr(situation, word) and word not in self.book.reads
+        ]
+        return [*self.rule_notes(matchup), *idle, *self._assumed_actions(matchup)]
+
+    def _assumed_actions(self, matchup: Matchup) -> Iterator[str]:
+        for unit in matchup.attacker.units:
+            both = len({arm.type for arm in profile_of(self.book, unit).arms}) > 1
+            if both and not (unit.weapon or matchup.situation.action or matchup.situation.charged):
+                who = unit.name or "The attacker"
+                yield f"{who} shoots; for a melee, set situation.action: fight."
+
+    def play(self, t: Trials, setup: Volley) -> None:
+        t.damage = t.damage_taken = t.attacks_to_kill = 0
+        for turn in setup.turns:
+            t[turn.wounds] = 0
+        for number, turn in enumerate(setup.turns * setup.repeat, start=1):
+            if setup.hurts_attackers:  # a unit that is down takes no further part
+                both_stand = (t.damage < setup.health) & (t[turn.wounds] < turn.health)
+                t.when(both_stand, _attack, setup, turn, number)
+            else:
+                _attack(t, setup, turn, number)
+        slain = t.damage >= setup.health
+        beaten = np.all([t[turn.wounds] >= turn.health for turn in setup.turns], axis=0)
+        t.win, t.loss = slain & ~beaten, beaten & ~slain
+
+
+def _attack(t: Trials, setup: Volley, turn: Turn, number: int) -> None:
+    told = {"unit": turn.unit, "target": setup.target, "weapon": turn.weapon}
+    t.log(
+        turn.action,
+        f"{{unit}} {turn.action}s {{target}} with its {{weapon}}",
+        side="attacker",
+        **told,
+    )
+    play_attack(t, turn.attack, f" of attack {number}" if number > 1 else "")
+    if not setup.counts_excess:
+        t.dealt = np.minimum(t.dealt, setup.health - t.damage)
+        t.taken = np.minimum(t.taken, turn.health - t[turn.wounds])
+    falls = (t.damage < setup.health) & (t.damage + t.dealt >= setup.health)
+    t.damage, t.damage_taken = t.damage + t.dealt, t.damage_taken + t.taken
+    t[turn.wounds] = t[turn.wounds] + t.taken
+    t.attacks_to_kill = t.attacks_to_kill + falls * number
+    _tell(t, "defender", setup.target, t.dealt, falls)
+    if t.narrating and t.taken[0]:
+        _tell(t, "attacker", turn.unit, t.taken, t[turn.wounds] >= turn.health)
+    t.drop("dealt", "taken")
+
+
+def _tell(t: Trials, side: str, unit: str, damage: Value, falls: Value) -> None:
+    t.log("damage", "{unit} takes {damage} damage", side=side, unit=unit, damage=damage)
+    t.log("removed", "{unit} is removed", where=falls, side=side, unit=unit)
+
+
+def _is_usual(condition: Expr) -> bool:
+    """Whether it can hold in any attack, whatever the weapon and the keywords."""
+    return not any(" has " in asked or asked in ("melee", "ranged") for asked in names(condition))
+
+
+def _choices(own: Entry, situation: Situation) -> list[Arm]:
+    """The named weapon, or those for the action: a fight after a charge, else a shot if it can."""
+    arms = list(own.profile.arms)
+    if own.unit.weapon:
+        arms = [arm for arm in arms if fold(label_of(own.unit, arm)) == fold(own.unit.weapon)]
+    shoots = any(arm.type == "ranged" for arm in arms) and not situation.charged
+    action = situation.action or ("shoot" if shoots else "fight")
+    if action == "shoot" and situation.charged:
+        raise ScenarioError("a unit that charged fights, and does not shoot", "situation.charged")
+    arms = [arm for arm in arms if arm.type == _TYPES[action]]
+    if not arms:
+        field = "weapon" if own.unit.weapon else "weapons"
+        raise ScenarioError(
+            f"it needs a {_TYPES[action]} weapon to {action}", f"{own.path}.{field}"
+        )
+    if action == "shoot" and situation.distance is not None:
+        reaching = [arm for arm in arms if arm.range is None or arm.range >= situation.distance]
+        if not reaching:
+            raise ScenarioError(f"no weapon of {own.name} has this range", "situation.distance")
+        return reaching
+    return arms
+
+
+def _in(situation: Situation, attack: Attack) -> Attack:
+    known: dict[str, Expr] = {
+        "cover": int(situation.cover),
+        "charged": int(situation.charged),
+        "moved": int(situation.moved or situation.charged),
+    }
+    if situation.distance is not None:
+        known["distance"] = situation.distance
+    if "distance" in names(attack := under(attack, known)):
+        raise ScenarioError(
+            "this field is required, because the rules use it", "situation.distance"
+        )
+    return attack
+
+
+def _best(attacks: dict[Arm, Attack], own: Entry, target: Profile) -> Arm:
+    """The weapon with the most expected damage to the unharmed target, less that to its user."""
+    state = state_of("attacker", own.profile, 0) | state_of("target", target, 0)
+    try:
+        odds = {arm: attack_odds(under(attack, state)) for arm, attack in attacks.items()}
+    except TooManyStates:
+        cause = "its attacks are too large to compare exactly: name the one to use"
+        raise ScenarioError(cause, f"{own.path}.weapon") from None
+    return max(odds, key=lambda arm: round(odds[arm].mean(0) - odds[arm].mean(1), 9))

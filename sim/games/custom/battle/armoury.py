@@ -1,0 +1,203 @@
+"""Every table that a batch looks up about its units, built once for a set of profiles.
+
+A *state* is a profile with so much health left. A weapon is known by its position among its
+owner's weapons of that type.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.dice import Column
+from sim.engine.battle.board import ANY_GAP
+from sim.engine.battle.outlook import FULL_WORTH
+from sim.engine.outcomes import OutcomeTables
+from sim.games.custom.battle.matchups import (
+    ALL_CONDITIONS,
+    CHARGED,
+    COVER,
+    MOVED,
+    Matchup,
+    matchup_of,
+)
+from sim.games.custom.battle.unit_rules import MoraleTables, actions_of
+from sim.games.custom.profiles import Profile
+from sim.games.custom.rulebook import Rulebook
+from sim.games.custom.sequence import attack_odds
+from sim.games.custom.steps import Attack
+
+CONTROL_RANGE = 1  # inches
+NO_WEAPON = -1
+
+
+class Pairing(NamedTuple):
+    position: int
+    own: int  # profiles
+    enemy: int
+    rows: slice  # their states
+    columns: slice
+    matchup: Matchup
+
+
+class Attacks:
+    """The outcomes of all the weapons of one type, against every profile."""
+
+    def __init__(self, armoury: "Armoury", kind: str) -> None:
+        profiles, states = armoury.profiles, len(armoury.profile)
+        self._profile = armoury.profile
+        self.positions = max(len(profile.usable(kind)) for profile in profiles)
+        self.pairings = list(self._pairings(armoury, kind))
+        self._outcomes: OutcomeTables[Attack] = OutcomeTables(attack_odds)
+        # An attack's place in `_tables` is the sum of one offset for each axis of its match-up.
+        size = self.positions, len(profiles)
+        self._offsets = [
+            np.zeros((*size, *rest), np.int32)
+            for rest in (
+                [states],
+                [states],
+                [len(profiles), ALL_CONDITIONS],
+                [len(profiles), ANY_GAP + 1],
+            )
+        ]
+        tables: list[int] = []
+        for position, own, enemy, rows, columns, matchup in self.pairings:
+            steps = [
+                axis.kind * int(np.prod(matchup.shape[at + 1 :]))
+                for at, axis in enumerate(matchup.axes)
+            ]
+            self._offsets[0][position, enemy, rows] = len(tables) + steps[0]
+            self._offsets[1][position, own, columns] = steps[1]
+            self._offsets[2][position, own, enemy] = steps[2]
+            self._offsets[3][position, own, enemy] = steps[3]
+            tables += map(self._outcomes.number, matchup.attacks)
+        self._tables = np.array(tables, np.intp)
+
+    @staticmethod
+    def _pairings(armoury: "Armoury", kind: str) -> Iterator[Pairing]:
+        for (own, attacker), (enemy, target) in product(enumerate(armoury.profiles), repeat=2):
+            for position, arm in enumerate(attacker.usable(kind)):
+                matchup = matchup_of(armoury.book, attacker, arm, target)
+                yield Pairing(
+                    position, own, enemy, armoury.spans[own], armoury.spans[enemy], matchup
+                )
+
+    def sample(
+        self, weapon: Column, states: tuple[Column, Column], how: Column, gap: Column, luck: Column
+    ) -> Column:
+        """The damage dealt and taken in each lane. `how` holds the bits of the conditions."""
+        own, enemy = (self._profile.take(state) for state in states)
+        at = self._offsets[0][weapon, enemy, states[0]] + self._offsets[1][weapon, own, states[1]]
+        at += self._offsets[2][weapon, own, enemy, how] + self._offsets[3][weapon, own, enemy, gap]
+        return self._outcomes.sample(self._tables.take(at), luck)
+
+
+class Band(NamedTuple):
+    """What one gun is worth over a band of distances, as bytes by (own state, enemy's state)."""
+
+    position: int
+    worth: Column  # by (has moved, in cover, pair of states)
+    nearest: Column | None
+    reach: Column
+
+
+class Armoury:
+    def __init__(self, book: Rulebook, profiles: tuple[Profile, ...]) -> None:
+        self.book, self.profiles = book, profiles
+        sizes = [profile.full_health + 1 for profile in profiles]
+        ends = np.cumsum(sizes)
+        self.first_state = ends - sizes
+        self.spans = [slice(*span) for span in zip(self.first_state, ends, strict=True)]
+        self.profile = np.repeat(np.arange(len(profiles)), sizes)
+        self.states = len(self.profile)
+        self.models = np.concatenate(
+            [-(-np.arange(p.full_health + 1) // p.health) for p in profiles]
+        ).astype(np.uint8)
+        self.health = np.array([profile.health for profile in profiles])
+        self.actions = np.concatenate([actions_of(book, profile) for profile in profiles])
+        self.morale = MoraleTables(book, profiles) if book.morale else None
+        moves, bonus = (
+            np.array([p.move for p in profiles])[self.profile],
+            book.rules.battle.charge_bonus,
+        )
+        self.move = np.floor(moves).astype(np.intp)
+        self.charge = np.floor(moves + bonus).astype(np.intp) * (moves > 0)
+        self.guns, self.blades = Attacks(self, "ranged"), Attacks(self, "melee")
+        self._add_shots()
+        self._add_fights()
+        self._add_threats()
+
+    def _add_shots(self) -> None:
+        """A policy knows a gun at close range, and at one typical distance beyond that."""
+        pairs = self.states, self.states
+        banded = any(pairing.matchup.shape[3] > 1 for pairing in self.guns.pairings)
+        self.bands = [
+            Band(
+                position,
+                np.zeros((2, 2, *pairs), np.uint8),
+                None if near else np.zeros(pairs, np.uint8),
+                np.zeros(pairs, np.uint8),
+            )
+            for position in range(self.guns.positions)
+            for near in (True, False)[: 1 + banded]
+        ]
+        for band, (position, _, _, rows, columns, matchup) in product(
+            self.bands, self.guns.pairings
+        ):
+            if position != band.position:
+                continue
+            band.reach[rows, columns] = matchup.first_band
+            if band.nearest is not None:
+                band.nearest[rows, columns] = matchup.first_band + 1
+                band.reach[rows, columns] = matchup.reach
+            for moved, cover in np.ndindex(2, 2):
+                dealt, suffered = matchup.worth(
+                    MOVED * moved + COVER * cover, near=band.nearest is None
+                )
+                # A shot that can do harm is worth at least 1, since 0 means that there is none.
+                worth = _rounded(dealt - suffered).clip(1) * (dealt > 0)
+                band.worth[moved, cover, rows, columns] = worth
+
+    def _add_fights(self) -> None:
+        """By (not moved, moved or charged; pair of states): the best weapon and its worth."""
+        shape = 3, self.states, self.states
+        self.blade = np.full(shape, NO_WEAPON, np.int8)
+        dealt, suffered = np.zeros((2, *shape))
+        for how, pairing in product(range(3), self.blades.pairings):
+            at = how, pairing.rows, pairing.columns
+            given, taken = pairing.matchup.worth((0, MOVED, CHARGED)[how], near=True)
+            better = (self.blade[at] == NO_WEAPON) | (
+                given - taken > dealt[at] - suffered[at] + 1e-9
+            )
+            self.blade[at][better] = pairing.position
+            dealt[at][better], suffered[at][better] = given[better], taken[better]
+        if self.book.rules.battle.fight_back:
+            survives = 1 - dealt / FULL_WORTH
+            dealt, suffered = dealt + suffered[0].T * survives, suffered + dealt[0].T * survives
+        self.fight_dealt, self.fight_suffered = _rounded(dealt), _rounded(suffered)
+
+    def _add_threats(self) -> None:
+        """The same seen from the other side, with how far each state could attack after moving."""
+        pairs = self.states, self.states
+        self.gun_threat, longest = np.zeros((2, *pairs), np.uint8), np.zeros(self.states, int)
+        for band in self.bands:
+            np.maximum(self.gun_threat, band.worth[0].transpose(0, 2, 1), out=self.gun_threat)
+            longest = np.maximum(longest, band.reach.max(axis=1))
+        self.gun_reach = np.minimum(longest + 2 * self.move, ANY_GAP).astype(np.uint8)
+        self.melee_threat = self.fight_dealt[0].T.copy()
+        # An enemy is unlikely to start a fight that it would lose.
+        net = self.fight_dealt[2].astype(int) - self.fight_suffered[2] // 2
+        self.charge_threat = net.clip(0).T.astype(np.uint8, "C")
+        self.charge_reach = (2 * self.charge + 2 * CONTROL_RANGE).astype(np.uint8)
+
+
+def _rounded(worth: Column) -> Column:
+    rounded: Column = worth.round().clip(0, FULL_WORTH).astype(np.uint8)
+    return rounded
+
+
+@lru_cache(maxsize=16)
+def armoury_of(book: Rulebook, profiles: tuple[Profile, ...]) -> Armoury:
+    return Armoury(book, profiles)

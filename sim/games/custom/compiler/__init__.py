@@ -1,0 +1,1 @@
+"""From the designer's `rules` to compiled steps, naming every mistake by its place."""

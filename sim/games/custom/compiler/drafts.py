@@ -1,0 +1,193 @@
+"""One step while it is compiled: its own lines first, then those of each keyword."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sim.engine.errors import fold
+from sim.games.custom import syntax
+from sim.games.custom.compiler.checking import Checker, as_list
+from sim.games.custom.compiler.pools import read_faces, read_keep, read_pools, read_worth
+from sim.games.custom.faces import SUCCESS, Faces
+from sim.games.custom.language.parser import parse
+from sim.games.custom.language.terms import Scope, Term, condition, whole, without_dice
+from sim.games.custom.language.tree import (
+    Expr,
+    apply,
+    check_size,
+    choice,
+    either,
+    name,
+    names,
+)
+from sim.games.custom.steps import ALL, OPPOSED_RESULTS, PATTERNS, RESULT, Roll, Step
+
+_ANY_STEP = ("name", "when", "plus", "becomes", "held_by", "step", "also")
+_MARKED = ("critical_on", "fumble_on", "explode_on", "reroll_on")
+_ANY_POOL = (*_MARKED, "extra_dice", "keep", "explode_limit", "against", "ties")
+_MODIFIED = ("modifier", "modifier_cap")
+_COMPARED = ("roll", "reroll_failures", "always_succeeds_on", "always_fails_on", *_MODIFIED)
+# The lines that each kind of step takes. A `roll` is known by how its dice are read.
+LINES = {
+    "needs": (*_ANY_POOL, *_COMPARED),
+    "needs_at_most": (*_ANY_POOL, *_COMPARED),
+    "count": (*_ANY_POOL, "roll", "reroll_failures"),
+    "total": (*_ANY_POOL, *_MODIFIED),
+    "value": ("against", "ties"),
+    "damage": ("for_each", "to"),
+}
+_READINGS = ("needs", "needs_at_most", "count")
+
+
+class Source(NamedTuple):
+    """Where some lines were written, and the condition under which they apply."""
+
+    place: str
+    scope: Scope
+    guard: Expr = 1
+    label: str = "modifier"
+
+
+def written_lines(changes: syntax.Changes) -> dict[str, Any]:
+    return {line: value for line, value in changes if line in changes.model_fields_set}
+
+
+def kind_of(written: syntax.Step) -> str:
+    lines = written_lines(written)
+    kinds = [kind for kind in ("roll", "total", "value", "damage") if kind in lines]
+    if len(kinds) != 1:
+        raise ValueError("a step has exactly one of `roll`, `total`, `value` and `damage`")
+    if kinds == ["roll"] and len(kinds := [kind for kind in _READINGS if kind in lines]) != 1:
+        raise ValueError(
+            "a `roll` has exactly one of `needs`, `needs_at_most` and `count`. "
+            "To add the dice up, write `total` in place of `roll`."
+        )
+    return kinds[0]
+
+
+class Draft:
+    def __init__(
+        self, label: str, written: syntax.Step, scope: Scope, dice: Mapping[str, Faces], place: str
+    ) -> None:
+        self.kind, self.scope = kind_of(written), scope
+        self.step = Step(label, (RESULT,), ties=written.ties)
+        self.result = Term(name(self.step.column()))
+        self.roll: dict[str, Any] = {}
+        self.added: list[Expr] = []
+        self.replaced: list[Expr] = []
+        line = "roll" if self.kind in _READINGS else self.kind
+        check = Checker()
+        with check.at(f"{place}.{line}") as at:
+            if line in ("roll", "total"):
+                self._start_roll(getattr(written, line), dice, at)
+            else:
+                term = whole(parse(getattr(written, line), scope, at))
+                victim = written.to if line == "damage" else ""
+                self.step = self.step._replace(value=term.expr, victim=victim)
+                self.result = self.result._replace(kind="whole" if victim else term.kind)
+        check.stop_if_wrong()
+
+    def _start_roll(self, written: Any, dice: Mapping[str, Faces], place: str) -> None:
+        self.dice = read_pools(written, self.scope, dice, place)
+        if self.kind != "count" and not (self.dice.numbers or self.dice.by_stat):
+            raise ValueError("these dice have no numbers: `roll` them, and `count` their symbols")
+        sums, under = self.kind == "total", self.kind == "needs_at_most"
+        self.roll = Roll(
+            self.dice.pools, sums, under=under, explode_limit=syntax.EXPLODE_LIMIT
+        )._asdict()
+
+    def terms(self, *, opposed: bool = True) -> dict[str, Term]:
+        """What later rules may ask of this step."""
+        results = {}
+        if self.roll:
+            counted = ["failures"] * (not self.roll["sums"])
+            counted += [f"{kind}s" for kind in ("critical", "fumble") if self.roll[f"{kind}_on"]]
+            results = dict.fromkeys([*counted, *PATTERNS, *self.dice.symbols], "whole")
+        if opposed and self.step.against is not None:
+            results |= {word: "whole" if word == "margin" else "truth" for word in OPPOSED_RESULTS}
+        columns = {self.step.column(result): kind for result, kind in results.items()}
+        terms = {column: Term(name(column), kind) for column, kind in columns.items()}  # type: ignore[arg-type]
+        return {self.step.name.casefold(): self.result, **terms}
+
+    def finished(self) -> Step:
+        own = self.step.name.casefold()
+        results = (RESULT, *(term.removeprefix(f"{own}.") for term in self.terms() if term != own))
+        changes = (*(apply("+", self.result.expr, added) for added in self.added), *self.replaced)
+        roll = Roll(**self.roll) if self.roll else None
+        return self.step._replace(results=results, roll=roll, changes=changes)
+
+    def read(
+        self, lines: Mapping[str, Any], source: Source, check: Checker, *, results: bool
+    ) -> None:
+        """Apply the lines that shape the roll, or else those that change its `results`."""
+        for line, written in lines.items():
+            if (line in ("plus", "becomes")) != results:
+                continue
+            with check.at(f"{source.place}.{line}") as place:
+                if line not in (self.kind, *_ANY_STEP, *LINES[self.kind]):
+                    raise ValueError(f"has no meaning for a step with `{self.kind}`")
+                if written is None:
+                    raise ValueError("this line is empty")
+                self._read(line, written, source, place)
+                check_size(tuple(self.roll.values()))
+
+    def _read(self, line: str, written: Any, source: Source, place: str) -> None:
+        roll, (_, scope, guard, label) = self.roll, source
+
+        def amount(text: Any = written, **more: Term) -> Expr:
+            return whole(parse(text, scope.plus(more), place)).expr
+
+        def fixed(text: Any = written, **more: Term) -> Expr:
+            return without_dice(whole(parse(text, scope.plus(more), place))).expr
+
+        if line in ("needs", "needs_at_most"):
+            usual = {} if roll["needs"] is None else {"usual": Term(roll["needs"])}
+            roll["needs"] = choice(guard, fixed(written, **usual), roll["needs"])
+        elif line == "count":
+            roll["worth"] = _without_success(read_worth(written, scope, self.dice, place))
+        elif line == "modifier":
+            named = written if isinstance(written, dict) else {label: written}
+            for why, parts in named.items():
+                for part in as_list(parts):
+                    roll["modifiers"] += ((why, choice(guard, fixed(part))),)
+        elif line in ("modifier_cap", "explode_limit"):
+            roll[line] = fixed()
+        elif line == "extra_dice":
+            (count, die), *others = roll["pools"]
+            roll["pools"] = ((apply("+", count, choice(guard, amount())), die), *others)
+        elif line == "keep":
+            count, lowest = read_keep(written, scope, place, under=roll["under"])
+            roll["keep"] = choice(guard, count, roll["keep"])
+            roll["keep_lowest"] = choice(guard, lowest, roll["keep_lowest"])
+        elif line == "reroll_failures":
+            count = ALL if fold(written) == "all" else _a_number(parse(written, scope, place))
+            roll[line] = apply("+", roll[line], choice(guard, count))
+        elif line.endswith("_on"):
+            faces = read_faces(written, scope, self.dice, place)
+            if roll["sums"] or line.startswith("always"):
+                faces = _without_success(faces)
+            roll[line] = either(roll[line], choice(guard, faces))
+        elif line == "plus":
+            self.added.append(choice(guard, amount(written, **self.terms(opposed=False))))
+        elif line == "becomes":
+            new = amount(written, **self.terms(opposed=False), usual=self.result)
+            self.replaced.append(choice(guard, new, self.result.expr))
+        elif line == "for_each":
+            self.step = self.step._replace(for_each=amount())
+        elif line == "against":
+            self.step = self.step._replace(against=fixed())
+
+
+def read_condition(written: Any, scope: Scope, place: str) -> Expr:
+    return 1 if written is None else without_dice(condition(parse(written, scope, place))).expr
+
+
+def _without_success(faces: Expr) -> Expr:
+    if SUCCESS in names(faces):
+        raise ValueError("`successes` and `failures` have no meaning here: name the faces")
+    return faces
+
+
+def _a_number(term: Term) -> Expr:
+    if term.kind == "truth":
+        raise ValueError("expected how many dice, or `all`")
+    return without_dice(whole(term)).expr

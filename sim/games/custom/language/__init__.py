@@ -1,0 +1,1 @@
+"""The expression language: its own small parser and tree, which never reach Python's `eval`."""

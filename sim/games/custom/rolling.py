@@ -1,0 +1,177 @@
+"""Rolling one step's pool: re-rolls first, then explosions, then the dice that are kept."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from sim.dice import MAX_DICE, Column, TooManyStates, Trials, Value, explode
+from sim.dice.trials import Tally
+from sim.games.custom.amounts import store, value_of
+from sim.games.custom.faces import POSITION, SUCCESS, Faces
+from sim.games.custom.language.tree import Expr, Node, apply, choice, evaluate, name, negated
+from sim.games.custom.steps import ALL, PATTERNS, Roll, Step
+
+_COUNT, _AGAIN, _EXTRA, _REROLLS = "<dice>", "<to re-roll>", "<exploded>", "<re-rolls left>"
+
+
+def roll_step(t: Trials, step: Step, label: str, wanted: Collection[str]) -> None:
+    """Add the `wanted` results to the step's columns."""
+    assert step.roll is not None
+    pool = _Pool(t, step.roll, label)
+    scores = {step.column(result): step.roll.score(result) for result in wanted}
+    patterns = {result: step.column(result) for result in wanted if result in PATTERNS}
+    if patterns or not (step.roll.keep == ALL or _is_plain(step.roll)):
+        scores = {column: scores[column] for column in scores if column not in patterns.values()}
+        pool.roll_face_by_face(scores, patterns)
+    else:
+        pool.roll([scores] * len(step.roll.pools), keeping=step.roll.keep != ALL)
+
+
+def _is_plain(roll: Roll) -> bool:
+    """Whether the core can keep the best dice itself, as it can from a single roll."""
+    fixed = not isinstance(roll.keep, Node) and not isinstance(roll.keep_lowest, Node)
+    once = not (roll.reroll_on or roll.reroll_failures or roll.explode_on)
+    return fixed and once and len(roll.pools) == 1 and roll.keep > 0
+
+
+class _Pool:
+    def __init__(self, t: Trials, rule: Roll, label: str) -> None:
+        self.t, self.rule, self.label = t, rule, label
+
+    def roll(self, scores: list[dict[str, Expr]], *, keeping: bool = False) -> None:
+        """`scores` has, for each kind of die in the pool, what a face adds to each column."""
+        t, rule = self.t, self.rule
+        t[_REROLLS] = np.maximum(value_of(t, rule.reroll_failures), 0)
+        for at, ((count, die), own) in enumerate(zip(rule.pools, scores, strict=True)):
+            label = f"{self.label} ({at + 1}: {die.name})" if len(scores) > 1 else self.label
+            store(t, _COUNT, count, f"{label}, number of dice")
+            if keeping:
+                end = "lowest" if rule.keep_lowest else "highest"
+                t.roll(
+                    label, die.die, self._spend(_COUNT), **{end: rule.keep}, **self._on(die, own)
+                )
+            else:
+                self._roll_one_kind(die, own, label)
+        t.drop(_REROLLS)
+
+    def _roll_one_kind(self, die: Faces, scores: dict[str, Expr], label: str) -> None:
+        t, rule = self.t, self.rule
+        exploding = {**scores, _EXTRA: rule.explode_on} if rule.explode_on else scores
+        if rule.reroll_on or rule.reroll_failures:
+            self._first_roll(die, exploding, label)
+            count, label = _AGAIN, f"{label}, re-roll"
+        else:
+            count = _COUNT
+        t.roll(label, die.die, self._spend(count), **self._on(die, exploding))
+        if rule.explode_on:
+            explode(
+                t,
+                f"{label.removesuffix(', re-roll')}, exploding",
+                die.die,
+                self._spend(_EXTRA),
+                on=lambda _: self._by_face(die, rule.explode_on),
+                depth=rule.explode_limit - 1,
+                **self._on(die, scores),
+            )
+
+    def _first_roll(self, die: Faces, scores: dict[str, Expr], label: str) -> None:
+        """Score the dice that stand, and leave the number of the others in `_AGAIN`."""
+        t, rule = self.t, self.rule
+        failed = choice(rule.reroll_on, 0, negated(name(SUCCESS))) if rule.reroll_failures else 0
+        runs = self._runs_alike(die, scores) if failed else []
+        held = {f"<failed {first}>": choice(_between(first, last), failed) for first, last in runs}
+        standing = {
+            column: choice(rule.reroll_on, 0, choice(failed, 0, score))
+            for column, score in scores.items()
+        }
+        tallies = self._on(die, {**standing, **held, _AGAIN: rule.reroll_on})
+        t.roll(label, die.die, self._spend(_COUNT), **tallies)
+        for column, (first, _) in zip(held, runs, strict=True):
+            rerolled = np.minimum(t[column], t[_REROLLS])
+            t[_REROLLS] = t[_REROLLS] - rerolled
+            t[_AGAIN] = t[_AGAIN] + rerolled
+            for result, score in scores.items():
+                worth = self._by_face(die, score, success=0)[first]
+                t[result] = t[result] + (t[column] - rerolled) * worth
+        t.drop(*held)
+
+    def _runs_alike(self, die: Faces, scores: dict[str, Expr]) -> list[tuple[int, int]]:
+        """Neighbouring faces that score the same if they fail: the worst are re-rolled first."""
+        failing = [self._by_face(die, score, success=0) for score in scores.values()]
+        faces = sorted({die.faces.index(face) for face in die.faces})
+        if self.rule.under:
+            faces.reverse()
+        runs = groupby(faces, lambda face: [score[face].tolist() for score in failing])
+        return [(min(run), max(run)) for run in (list(faces) for _, faces in runs)]
+
+    def roll_face_by_face(self, scores: dict[str, Expr], patterns: dict[str, str]) -> None:
+        """Count the dice that show each face, and work out the results from those counts."""
+        t, rule = self.t, self.rule
+        faces = {
+            f"<showing {at} {face}>": (at, die, die.faces.index(face))
+            for at, (_, die) in enumerate(rule.pools)
+            for face in die.faces
+        }
+        counts: list[dict[str, Expr]] = [{} for _ in rule.pools]
+        for column, (at, _, position) in faces.items():
+            counts[at][column] = apply("==", name(POSITION), position)
+        self.roll(counts)
+        rising = sorted(faces, key=lambda column: faces[column][1].faces[faces[column][2]].rank)
+        kept = self._kept(np.array([t[column] for column in rising]))
+        t.drop(*faces)
+        alike: dict[Any, Value] = defaultdict(int)
+        for column, showing in zip(rising, kept, strict=True):
+            _, die, position = faces[column]
+            alike[die.faces[position]] = alike[die.faces[position]] + showing
+            for result, score in scores.items():
+                t[result] = t[result] + showing * self._by_face(die, score)[position]
+        for result, column in patterns.items():
+            t[column] = _pattern(result, [face.number or 0 for face in alike], [*alike.values()])
+
+    def _kept(self, showing: Column) -> Column:
+        keep, lowest = value_of(self.t, self.rule.keep), value_of(self.t, self.rule.keep_lowest)
+        below = showing.cumsum(axis=0) - showing
+        ahead = np.where(lowest, below, showing.sum(axis=0) - below - showing)
+        kept: Column = np.clip(keep - ahead, 0, showing)
+        return kept
+
+    def _spend(self, column: str) -> Value:
+        """A number of dice to roll at once. One number for every row is faster than a column."""
+        count = self.t[column]
+        self.t.drop(column)
+        if (most := int(count.max())) > MAX_DICE:
+            raise TooManyStates(f"{self.label} may need {most} dice, and the limit is {MAX_DICE}")
+        return most if count.min() == most else count
+
+    def _on(self, die: Faces, scores: dict[str, Expr]) -> dict[str, Any]:
+        def tally(score: Expr) -> Tally:
+            return lambda _: self._by_face(die, score)
+
+        return {column: tally(score) for column, score in scores.items()}
+
+    def _by_face(self, die: Faces, expr: Expr, success: int | None = None) -> Column:
+        """An expression's value as (faces, 1 or rows)."""
+
+        def read(asked: str) -> Value:
+            if asked == SUCCESS:
+                return evaluate(self.rule.success(), read) if success is None else success
+            column = die.column(asked)
+            return value_of(self.t, name(asked)) if column is None else column
+
+        return np.asarray(evaluate(expr, read) + np.zeros((len(die.faces), 1), np.int64))
+
+
+def _between(first: int, last: int) -> Expr:
+    return choice(apply(">=", name(POSITION), first), apply("<=", name(POSITION), last))
+
+
+def _pattern(result: str, numbers: list[int], counts: list[Column]) -> Value:
+    """`numbers` rise. With no dice, each result is 0."""
+    showing = np.array(counts)
+    if result == "matches":
+        return showing.max(axis=0)
+    order = slice(None, None, -1 if result == "highest" else 1)
+    return np.array(numbers)[order][(showing[order] > 0).argmax(axis=0)] * showing.any(axis=0)

@@ -1,0 +1,217 @@
+"""A designer's rules, compiled."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sim.engine import Model, Unit
+from sim.engine.errors import fold
+from sim.engine.fields import read_number
+from sim.games.custom import syntax
+from sim.games.custom.compiler.checking import Checker, new_name
+from sim.games.custom.compiler.drafts import read_condition
+from sim.games.custom.compiler.keywords import Keywords, keyword_terms
+from sim.games.custom.compiler.sequences import RESERVED, compile_steps, label_of, unused
+from sim.games.custom.compiler.tables import Table
+from sim.games.custom.faces import Faces, custom_die
+from sim.games.custom.language.parser import parse
+from sim.games.custom.language.terms import Scope, Term, condition, identifier, whole, without_dice
+from sim.games.custom.language.tree import LARGEST, Expr, name, names, negated
+from sim.games.custom.stats import default_of, term_of
+from sim.games.custom.steps import OPPOSED_RESULTS, PATTERNS, RESULT, Step
+
+CONDITIONS = ("cover", "charged", "moved", "ranged", "melee")
+STATE = ("models", "starting_models", "damage_taken")  # of a unit, as it is at the time
+PASSED, FLEEING = Step("<passed>", (RESULT,)), Step("<fleeing>", (RESULT,))
+
+_NUMBER, _INCHES = syntax.Stat(kind="number"), syntax.Stat(kind="inches")
+_CARD_FIELDS = (*Unit.model_fields, *dir(Model), "keywords", "unit", "from", "weapon", "weapons")
+_NOT_STATS = (*_CARD_FIELDS, "type", "units", "policy", "forbid", "not_modelled", *STATE)
+_NOT_SYMBOLS = (RESULT, "failures", "criticals", "fumbles", *PATTERNS, *OPPOSED_RESULTS, *RESERVED)
+
+
+class Morale(NamedTuple):
+    when: Expr
+    steps: tuple[Step, ...]  # ending in PASSED and FLEEING
+
+
+class Rulebook:
+    """Raises `ScenarioError` with every mistake that can be found without knowing the units."""
+
+    def __init__(self, rules: syntax.Rules) -> None:
+        self.rules, self._check = rules, Checker()
+        self.dice = self._dice()
+        built_in = {rules.health: _NUMBER, "move": _INCHES}
+        self.unit_stats = self._stats("unit_stats", built_in)
+        self.weapon_stats = self._stats("weapon_stats", {"range": _INCHES})
+        written = (*rules.attack, *rules.shoot, *rules.fight)
+        labels = dict.fromkeys(label_of(step).casefold() for step in written)
+        self.keywords = Keywords(rules.keywords, labels, self._check)
+        self._shared = self._constants_and_tables()
+        self._check_keyword_names()
+        self._check.stop_if_wrong()
+        self.sequences = self._sequences()
+        self.repeats = self._amount("rules.repeat_attack", rules.repeat_attack, self._attack_scope)
+        self.actions = self._actions()
+        self.morale = self._morale()
+        self._check.stop_if_wrong()
+
+    def source_of(self, kind: str) -> str:
+        """The list of steps that a weapon of this type follows."""
+        own = "shoot" if kind == "ranged" else "fight"
+        return own if getattr(self.rules, own) else "attack"
+
+    @cached_property
+    def reads(self) -> set[str]:
+        """Every name that an attack depends on."""
+        return names((*self.sequences.values(), self.repeats))
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What is written but has no effect."""
+        used = dict.fromkeys(map(self.source_of, ("ranged", "melee")))
+        notes = [
+            note
+            for source, steps in self.sequences.items()
+            for note in unused(steps, f"rules.{source}", set())
+        ]
+        if self.rules.attack and "attack" not in used:
+            notes.append("rules.attack has no effect, because `shoot` and `fight` replace it.")
+        asked = self.reads | names((self.actions, self.morale))
+        read = {text.replace(" has ", ".").rpartition(".")[2] for text in asked}
+        declared = [*self.rules.unit_stats, *self.rules.weapon_stats]
+        idle = [s for s in declared if s.casefold() not in {*read, "move", "range", self.health}]
+        idle += [k.name for k in self.keywords.all if identifier(k.name) not in read]
+        return notes + [f"No rule uses `{text}`, so it has no effect." for text in idle]
+
+    @property
+    def health(self) -> str:
+        return self.rules.health.casefold()
+
+    def _dice(self) -> dict[str, Faces]:
+        dice: dict[str, Faces] = {}
+        for label, faces in self.rules.dice.items():
+            with self._check.at(f"rules.dice.{label}"):
+                die = custom_die(label, faces)
+                for symbol in die.symbols:
+                    new_name(symbol, _NOT_SYMBOLS)
+                dice[new_name(label, [*RESERVED, *dice])] = die
+        return dice
+
+    def _stats(self, section: str, built_in: dict[str, syntax.Stat]) -> dict[str, syntax.Stat]:
+        """By their names as written. A built-in stat may be listed too, to give it a default."""
+        stats: dict[str, syntax.Stat] = {}
+        declared = getattr(self.rules, section)
+        for label, stat in {**built_in, **declared}.items():
+            with self._check.at(
+                f"rules.{section}.{label}" if label in declared else "rules.health"
+            ):
+                new_name(label, [*_NOT_STATS, *map(str.casefold, stats)])
+                if label in built_in and stat.kind != built_in[label].kind:
+                    raise ValueError(f"{label} is built in, as `{built_in[label].kind}`")
+                stats[label] = stat.model_copy(update={"default": default_of(stat, self.dice)})
+        return stats
+
+    def _check_keyword_names(self) -> None:
+        pairs = (
+            (self.keywords.on_units, self.unit_stats),
+            (self.keywords.on_weapons, self.weapon_stats),
+        )
+        for keywords, stats in pairs:
+            for keyword in keywords:
+                with self._check.at("rules.keywords"):
+                    if identifier(keyword.name) in [*map(str.casefold, stats), *STATE]:
+                        raise ValueError(f"{keyword.name} is both a keyword and a stat")
+
+    def _constants_and_tables(self) -> Scope:
+        taken = [*RESERVED, *CONDITIONS, "distance", "casualties", *self.dice]
+        constants: dict[str, Term] = {}
+        tables: dict[str, Table] = {}
+        for label, value in self.rules.constants.items():
+            with self._check.at(f"rules.constants.{label}"):
+                constants[new_name(label, [*taken, *constants])] = _constant(value)
+        for label, rows in self.rules.tables.items():
+            with self._check.at(f"rules.tables.{label}"):
+                key = new_name(label, [*taken, *constants, *tables])
+                tables[key] = Table(label, rows, Scope(constants), self._check)
+        return Scope(constants, tables)
+
+    def _terms_of(self, owner: str) -> dict[str, Term]:
+        if owner.endswith("weapon"):
+            stats, keywords = self.weapon_stats, self.keywords.on_weapons
+        else:
+            stats, keywords = (
+                self.unit_stats | dict.fromkeys(STATE, _NUMBER),
+                self.keywords.on_units,
+            )
+        terms = (term_of(owner, label.casefold(), stat) for label, stat in stats.items())
+        return {term.expr.args[0]: term for term in terms} | keyword_terms(owner, keywords)
+
+    @cached_property
+    def _attack_scope(self) -> Scope:
+        terms = {word: Term(name(word), "truth") for word in CONDITIONS}
+        terms["distance"] = Term(name("distance"), "fraction")
+        for owner in ("weapon", "attacker", "target", "target_weapon"):
+            terms |= self._terms_of(owner)
+        return self._shared.plus(terms)
+
+    def _sequences(self) -> dict[str, tuple[Step, ...]]:
+        sequences = {}
+        for source in ("attack", "shoot", "fight"):
+            if written := getattr(self.rules, source):
+                with self._check.at(f"rules.{source}") as place:
+                    effects = self.keywords.effects
+                    sequences[source], _ = compile_steps(
+                        written, place, self._attack_scope, self.dice, effects, self._check
+                    )
+                    if not any("damage" in step.model_fields_set for step in written):
+                        raise ValueError("an attack needs a step with `damage`")
+        with self._check.at("rules"):
+            if not sequences:
+                raise ValueError(
+                    "list the steps of an `attack`; `sim new custom` prints an example"
+                )
+        return sequences
+
+    def _amount(self, place: str, written: Any, scope: Scope) -> Expr:
+        with self._check.at(place):
+            return whole(parse(written, scope, place)).expr
+        return 0
+
+    def _actions(self) -> Expr:
+        scope = self._shared.plus(self._terms_of("unit"))
+        with self._check.at("rules.battle.actions") as place:
+            return without_dice(whole(parse(self.rules.battle.actions, scope, place))).expr
+        return 0
+
+    def _morale(self) -> Morale | None:
+        test, place, check = self.rules.battle.morale, "rules.battle.morale", self._check
+        if test is None:
+            return None
+        scope = self._shared.plus(
+            {**self._terms_of("unit"), "casualties": Term(name("casualties"))}
+        )
+        when = passed = 1
+        with check.at(f"{place}.when") as at:
+            when = read_condition(test.when, scope, at)
+        steps, scope = compile_steps(test.steps, f"{place}.steps", scope, self.dice, (), check)
+        with check.at(f"{place}.steps"):
+            if any(step.victim for step in steps):
+                raise ValueError("a morale test deals no `damage`: use `models_lost`")
+        with check.at(f"{place}.passes_if") as at:
+            passed = condition(parse(test.passes_if, scope, at)).expr
+        with check.at(f"{place}.models_lost"):
+            if (test.models_lost is None) == (test.failure == "flees"):
+                raise ValueError("`models_lost` and `failure: flees` go together")
+        fleeing = self._amount(f"{place}.models_lost", test.models_lost or 0, scope)
+        failed = negated(name(PASSED.column()))
+        ending = PASSED._replace(value=passed), FLEEING._replace(when=failed, value=fleeing)
+        return Morale(when, (*steps, *ending))
+
+
+def _constant(value: Any) -> Term:
+    if fold(value) in ("true", "yes", "false", "no"):
+        return Term(int(fold(value) in ("true", "yes")), "truth")
+    number = read_number(fold(value).removesuffix("+"))
+    if abs(number) > LARGEST:
+        raise ValueError(f"a constant is at most {LARGEST:,}")
+    return Term(number, "whole" if isinstance(number, int) else "fraction")

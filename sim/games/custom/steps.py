@@ -1,0 +1,120 @@
+"""Compiled steps: plain values, so that two attacks that come to the same are solved once."""
+
+from typing import NamedTuple
+
+from sim.games.custom.faces import NUMBER, SUCCESS, SYMBOL
+from sim.games.custom.language.tree import (
+    Expr,
+    Node,
+    Reader,
+    apply,
+    bind,
+    choice,
+    either,
+    name,
+    negated,
+    total,
+)
+
+ALL = 10_000  # more dice than any pool holds
+RESULT = "result"
+OPPOSED_RESULTS = ("won", "lost", "tied", "margin")
+PATTERNS = ("highest", "lowest", "matches")  # results that depend on several dice together
+
+
+class Roll(NamedTuple):
+    """A pool of dice. Each field that ends in `_on` is a condition on the face of a die."""
+
+    pools: tuple[tuple[Expr, Expr], ...]  # how many of which die
+    sums: bool
+    needs: Expr = None
+    under: bool = False
+    worth: Expr = None  # of a face, where faces are counted rather than compared
+    modifiers: tuple[tuple[str, Expr], ...] = ()
+    modifier_cap: Expr = None
+    keep: Expr = ALL
+    keep_lowest: Expr = 0
+    always_succeeds_on: Expr = 0
+    always_fails_on: Expr = 0
+    critical_on: Expr = 0
+    fumble_on: Expr = 0
+    explode_on: Expr = 0
+    explode_limit: int = 0
+    reroll_on: Expr = 0
+    reroll_failures: Expr = 0
+
+    def modifier(self) -> Expr:
+        net = total([amount for _, amount in self.modifiers])
+        if self.modifier_cap is None:
+            return net
+        cap = apply("abs", self.modifier_cap)
+        return apply("max", apply("-", 0, cap), apply("min", cap, net))
+
+    def success(self) -> Expr:
+        """A positive modifier helps the roller, whichever way the dice are read."""
+        if self.worth is not None:
+            return apply(">", self.worth, 0)
+        sign, eased = ("<=", "+") if self.under else (">=", "-")
+        passes = apply(sign, name(NUMBER), apply(eased, self.needs, self.modifier()))
+        return choice(self.always_fails_on, 0, either(self.always_succeeds_on, passes))
+
+    def score(self, result: str) -> Expr:
+        """What one die adds to a result of the step."""
+        success = name(SUCCESS)
+        if result == RESULT and self.worth is not None:
+            return choice(success, self.worth, apply("min", self.worth, 0))
+        scores = {
+            RESULT: name(NUMBER) if self.sums else success,
+            "failures": negated(success),
+            "criticals": self.critical_on if self.sums else choice(success, self.critical_on),
+            "fumbles": self.fumble_on,
+        }
+        return scores.get(result, name(SYMBOL + result))
+
+
+class Step(NamedTuple):
+    """A roll, a value, or damage to `victim`. Its results are columns, such as `hits.failures`."""
+
+    name: str
+    results: tuple[str, ...]
+    when: Expr = 1
+    roll: Roll | None = None
+    value: Expr = 0
+    changes: tuple[Expr, ...] = ()  # each in turn becomes the result
+    victim: str = ""
+    for_each: Expr = 1
+    against: Expr = None
+    ties: str = "draw"
+
+    def column(self, result: str = RESULT) -> str:
+        return f"{self.name.casefold()}.{result}"
+
+
+class Attack(NamedTuple):
+    """One Shoot or Fight action. `room` is the most that one blow can do to each victim."""
+
+    steps: tuple[Step, ...]
+    repeats: Expr = 1
+    room: tuple[tuple[str, Expr], ...] = ()
+
+
+def settled(steps: tuple[Step, ...], known: Reader) -> tuple[Step, ...]:
+    """The steps for particular units: without those that cannot happen, or keywords not held."""
+    fixed: dict[str, Expr] = {}
+
+    def read(asked: str) -> Expr:
+        return fixed[asked] if asked in fixed else known(asked)
+
+    kept = []
+    for step in steps:
+        if not bind(step.when, read):
+            fixed |= {step.column(result): 0 for result in step.results}
+            continue
+        step = bind(step, read)
+        changes = tuple(change for change in step.changes if change != name(step.column()))
+        step = step._replace(changes=changes)
+        varies = isinstance(step.when, Node) or isinstance(step.value, Node)
+        if not (step.roll or step.victim or changes or varies):
+            fixed[step.column()] = step.value
+        kept.append(step)
+    return tuple(kept)
