@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
-from traceback import format_exception
+from traceback import format_exception, walk_tb
 
 from sim.engine.errors import Problem, ScenarioError
 
 _FRAME = re.compile(r'^ *File "(.+)", line (\d+)', re.MULTILINE)
+_SENT_BY_VALUE = "<dynamic-code>"  # cloudpickle's name for the file of such code
 
 
 class _Record:
@@ -45,7 +46,11 @@ def note_source(file: Path, source: bytes) -> None:
 
 
 def note_registration() -> None:
-    _record.untraceable |= not _record.loading
+    _record.untraceable |= not is_loading()
+
+
+def is_loading() -> bool:
+    return _record.loading > 0
 
 
 @contextmanager
@@ -75,8 +80,22 @@ def loading_installed(name: str, module: str) -> Iterator[None]:
         raise ScenarioError([problem._replace(cause=cause)]) from error
 
 
+@contextmanager
+def noting_plugin_lines() -> Iterator[None]:
+    """For workers. Code sent by value has no file in a traceback, so add that as a note."""
+    try:
+        yield
+    except Exception as error:
+        for frame, line in walk_tb(error.__traceback__):
+            if frame.f_code.co_filename == _SENT_BY_VALUE and "__file__" in frame.f_globals:
+                error.add_note(f'File "{frame.f_globals["__file__"]}", line {line}')
+        raise
+
+
 def blame(error: BaseException) -> Problem | None:
     """The error at the last line of a plug-in that it passed through, if it passed through one."""
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        return Problem(described(error), file=error.filename, place=f"line {error.lineno}")
     # A worker's traceback comes back only as text, which is listed with the error's causes.
     for block in "".join(format_exception(error)).split("Traceback (most recent call last)"):
         for file, line in reversed(_FRAME.findall(block)):

@@ -96,7 +96,7 @@ def _best_total(t: Trials, field: Field, pieces: Sequence[Piece], best: str) -> 
         modifiers = _modifiers(t, field, piece)
         total = np.where(fighting(t, piece), t.face + modifiers.total(), _NO_TOTAL)
         if t.narrating and fighting(t, piece)[0]:
-            text = "{unit} fights: {working} = {total}"
+            text = "{unit} fights: {working}"
             piece.tell(t, "close_combat", text, **worked(t.face, modifiers))
         if piece.kills in t:  # the best roll earns the credit, where a record is kept
             champion = f"{piece.side} champion"

@@ -11,7 +11,7 @@ from sim.games.battlefront.close_combat import close_combat
 from sim.games.battlefront.field import SURVIVORS, Field, Piece, any_of, measured
 from sim.games.battlefront.fire import defensive_fire, fire
 from sim.games.battlefront.maneuver import advance, maneuver_roll
-from sim.games.battlefront.units import AdvancingForce, Position
+from sim.games.battlefront.units import ACTIONS, AdvancingForce, Position
 
 _ADVANCED = "the attackers have maneuvered"
 
@@ -22,6 +22,7 @@ class Engagement(Scheduled[Field]):
     name = "engagement"
     side = AdvancingForce
     situation = Position
+    actions = ACTIONS
     metrics = distributions = (*SURVIVORS, "turns")
 
     def prepare(self, matchup: Matchup) -> Field:

@@ -25,12 +25,10 @@ def words(name: str) -> str:
 
 def worked(face: Column, modifiers: Modifiers) -> dict[str, Any]:
     """The fields of an event that show how a roll came to its total."""
-    return {
-        "roll": face,
-        "modifiers": dict(modifiers),
-        "total": face + modifiers.total(),
-        "working": f"{face[0]} {modifiers.working()}".strip(),
-    }
+    roll, added = face[0], modifiers.working()
+    total = (face + modifiers.total())[0]
+    working = f"{roll} {added} = {total}" if added else f"{roll}"
+    return {"roll": roll, "modifiers": dict(modifiers), "total": total, "working": working}
 
 
 class Piece:

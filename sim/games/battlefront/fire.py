@@ -73,7 +73,7 @@ def _resolve(
         firer.tell(
             t,
             event,
-            "{unit} fires at {target}: {working} = {total}, " + words(table.name(result)),
+            "{unit} fires at {target}: {working}, " + words(table.name(result)),
             target=target.name,
             result=table.name(result),
             **worked(t.face, modifiers),

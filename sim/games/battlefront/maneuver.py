@@ -26,7 +26,7 @@ def maneuver_roll(t: Trials, field: Field, piece: Piece, rolling: Column) -> Val
     table = ResultTable(dict(field.charts.maneuver_table), below="below_hold")
     result = np.where(rolling, table.read(t.face + modifiers.total()), HOLD)
     if t.narrating and rolling[0]:
-        text = "{unit} rolls to maneuver: {working} = {total}, " + words(table.name(result))
+        text = "{unit} rolls to maneuver: {working}, " + words(table.name(result))
         piece.tell(t, "maneuver", text, result=table.name(result), **worked(t.face, modifiers))
     t.drop("face")
 

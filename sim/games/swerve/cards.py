@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from sim.engine import Flag, Listed, Model, OneOf, ScenarioError, Text, Unit, Whole
 from sim.engine.errors import fold
-from sim.engine.fields import MAX_UNITS
+from sim.engine.fields import MAX_UNITS, LowerIsBetter
 
 COMBATANTS = ("vehicle", "unit")
 WEAPONS = ("front_weapon", "rear_weapon")
@@ -22,7 +22,7 @@ class Effect(Model):
     accuracy: Amount = 0
     speed: Amount = 0
     reduce: Amount = 0
-    cost: Power = 0
+    cost: Annotated[Power, LowerIsBetter] = 0
 
 
 class Ability(Effect):

@@ -18,7 +18,7 @@ from sim.engine import (
     Scheduled,
 )
 from sim.games.swerve.actions import Seat
-from sim.games.swerve.cards import COMBATANTS, Schedule, SeriesSide, Side
+from sim.games.swerve.cards import ACTIONS, COMBATANTS, Schedule, SeriesSide, Side
 from sim.games.swerve.combat import Combat
 
 Seats = tuple[Seat, ...]
@@ -33,6 +33,7 @@ class OneCombat(Exchange[Seats]):
     name = "combat"
     side = Side
     situation = Schedule
+    actions = ACTIONS
     metrics = ("total_accuracy", "total_speed")
     distributions = ("margin",)
 
@@ -60,6 +61,7 @@ class Series(Scheduled[tuple[Seats, Schedule]]):
     name = "series"
     side = SeriesSide
     situation = Schedule
+    actions = ACTIONS
     metrics = distributions = ("combats_won", "combats_lost")
 
     def prepare(self, matchup: Matchup) -> tuple[Seats, Schedule]:
