@@ -13,6 +13,7 @@ from sim.balance.settings import (
     chosen_policies,
     settings_of,
     under_policy,
+    within_budget,
 )
 from sim.engine import SIDES, ScenarioError
 from sim.files.cases import Case
@@ -84,6 +85,7 @@ def compare(
     wanted = [tuple(cells.values()) for cells in places.values()]
     wanted += [(at,) for cells in places.values() for at in cells.values()]
     contrasts = {olds: Contrast(olds, [at + 1 for at in olds]) for olds in wanted}
+    options = within_budget(scenario, options, len(cases))
     done = measure(cases, options, list(contrasts.values()), metric)
     shifts = {
         olds: _shift(done, contrast, difference)

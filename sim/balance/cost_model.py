@@ -9,7 +9,7 @@ from sim.balance.ratings import log_loss, minimum
 from sim.dice import Column
 
 _RIDGE = 0.5  # in trials: keeps the cost of a worthless unit above zero
-_RESAMPLES = 200
+_DRAWS = 2000
 _STEEPNESS = (0.05, 200.0)
 
 
@@ -33,34 +33,47 @@ class Fit(NamedTuple):
     def costs(self) -> Column:
         return np.exp(self.log_costs)
 
+    @property
+    def point(self) -> Column:
+        return np.append(self.log_costs, [np.log(self.steepness), self.seat])
+
 
 def fit(battles: Battles, start: Fit) -> Fit:
-    own, other = battles.pairs.transpose(1, 0, 2).astype(float)
     total = battles.trials.sum()
-    weights, ridge = battles.trials / total, _RIDGE / total
 
     def loss(point: Column) -> tuple[float, Column]:
-        log_costs, steepness, costs = point[:-2], np.exp(point[-2]), np.exp(point[:-2])
-        first, second = own @ costs, other @ costs
-        ratio = np.log(first / second)
-        edge = steepness * ratio + point[-1]
-        misfit = weights * (special.expit(edge) - battles.scores)
-        pull = steepness * costs * ((misfit / first) @ own - (misfit / second) @ other)
-        value = weights @ log_loss(edge, battles.scores) + ridge * log_costs @ log_costs
-        slopes = [steepness * misfit @ ratio, misfit.sum()]
-        return float(value), np.append(pull + 2 * ridge * log_costs, slopes)
+        edge, slopes = _edges(battles, point)
+        misfit = battles.trials * (special.expit(edge) - battles.scores)
+        value = (battles.trials * log_loss(edge, battles.scores)).sum()
+        shrunk = np.append(point[:-2], [0, 0])
+        gradient = (misfit[:, None] * slopes).sum(axis=0) + 2 * _RIDGE * shrunk
+        return float(value + _RIDGE * shrunk @ shrunk) / total, gradient / total
 
-    bounds = [*[(-12, 12)] * own.shape[1], tuple(np.log(_STEEPNESS)), (-12, 12)]
-    point = minimum(loss, np.append(start.log_costs, [np.log(start.steepness), start.seat]), bounds)
+    bounds = [*[(-12, 12)] * len(start.log_costs), tuple(np.log(_STEEPNESS)), (-12, 12)]
+    point = minimum(loss, start.point, bounds)
     return Fit(point[:-2] - point[:-2].mean(), float(np.exp(point[-2])), float(point[-1]))
 
 
-def resampled_costs(battles: Battles, best: Fit) -> Column:
-    """Costs refitted to resampled match-ups, so the choice of forces counts as error too."""
-    rng, count = np.random.default_rng(0), len(battles.scores)
-    return np.array(
-        [
-            fit(battles._replace(trials=battles.trials * drawn), best).costs
-            for drawn in rng.multinomial(count, [1 / count] * count, _RESAMPLES)
-        ]
-    )
+def plausible_costs(battles: Battles, best: Fit) -> Column:
+    """Draws from the fit's uncertainty, a row each.
+
+    The covariance is the sandwich over match-ups, so the luck of which forces were drawn counts
+    as error beside that of the dice.
+    """
+    edge, slopes = _edges(battles, best.point)
+    expected, prior = special.expit(edge), 2 * _RIDGE * np.eye(len(best.point))
+    curvature = slopes.T * (battles.trials * expected * (1 - expected)) @ slopes + prior
+    scatter = slopes.T * (battles.trials * (expected - battles.scores)) ** 2 @ slopes + prior
+    noise = np.random.default_rng(0).standard_normal((len(prior), _DRAWS))
+    errors = np.linalg.solve(curvature, np.linalg.cholesky(scatter) @ noise)
+    return np.asarray(np.exp(best.log_costs + errors[:-2].T))
+
+
+def _edges(battles: Battles, point: Column) -> tuple[Column, Column]:
+    """Each match-up's log-odds, and their slopes with respect to the point."""
+    steepness, spent = np.exp(point[-2]), battles.pairs * np.exp(point[:-2])
+    totals = spent.sum(axis=2)
+    lead = steepness * np.log(totals[:, 0] / totals[:, 1])
+    shares = spent / totals[..., None]
+    slopes = [steepness * (shares[:, 0] - shares[:, 1]), lead, np.ones_like(lead)]
+    return lead + point[-1], np.column_stack(slopes)

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import special
+from scipy.sparse.csgraph import connected_components
 
 from sim.balance import ratings
 from sim.balance.basis import Basis
 from sim.balance.measuring import GROUPS, Measured, measure
 from sim.balance.pairings import pairings
-from sim.balance.settings import EachPolicy, chosen_policies, settings_of
+from sim.balance.settings import EachPolicy, chosen_policies, settings_of, within_budget
 from sim.dice import Column
 from sim.engine import ScenarioError
 from sim.files.cases import Case
@@ -21,7 +22,9 @@ from sim.study.intervals import ALPHA, Estimate, clopper_pearson
 from sim.study.options import Options
 
 _RESAMPLES = 200
+_FEWEST_TRIALS = 250
 _EXACT_SLACK = 1e-6
+_HARDLY_EVER = 0.002
 
 
 class Standings(NamedTuple):
@@ -79,7 +82,7 @@ def round_robin(
         cause = f"`matrix` needs two or more entrants, and has only {names[0]}"
         raise scenario.document.origin.error(" ".join([f"{cause}.", *dict.fromkeys(notes)]))
     places = [(names.index(a), names.index(d)) for a, d, _ in rounds[0]]
-    done = measure(cases, options)
+    done = measure(cases, within_budget(scenario, options, len(cases), _FEWEST_TRIALS))
     # The positions of the cases, by policy, cell and pairing.
     at = np.arange(len(cases)).reshape(1 + len(policies), len(settings), len(places))
 
@@ -87,11 +90,13 @@ def round_robin(
         return _grid(done, cells, places, len(names), rated=metric == "score")
 
     by_policy = {policy: grid(cells) for policy, cells in zip(policies, at[1:], strict=True)}
+    mean = grid(at[0])
+    notes += _unbounded(mean)
     return RoundRobin(
         Basis.of(scenario, cases, done.answers, options.seed, notes),
         metric,
         names,
-        grid(at[0]),
+        mean,
         [(s.labels, grid(at[0, [cell]])) for cell, s in enumerate(settings) if scenario.axes],
         by_policy,
         _reversals(names, by_policy),
@@ -126,14 +131,17 @@ def standings(scores: Column, trials: int | None, groups: Column | None) -> Stan
         slack = 0.98 / np.sqrt(2 * trials)  # about an advantage's half-width
     bounds = np.array([point, point - reach, point + reach]).T
     advantage, least = ratings.advantages(scores, scores), ratings.advantages(low, high)
-    mix = ratings.nash_mix(advantage, slack)
+    beaten, mix = ratings.dominated(least), np.zeros(len(scores))
+    # No equilibrium holds a dominated entrant, but the slack would let one in.
+    viable = [at for at in range(len(scores)) if at not in beaten]
+    mix[viable] = ratings.nash_mix(advantage[np.ix_(viable, viable)], slack)
     return Standings(
         [Estimate(*(row * ratings.ELO).tolist()) for row in bounds[:-1]],
         Estimate(*(special.expit(bounds[-1]) - 0.5).tolist()),
         scores - ratings.expected_scores(point),
         mix,
         advantage @ mix,
-        ratings.dominated(least),
+        beaten,
         ratings.cycles(least),
         least,
     )
@@ -150,6 +158,19 @@ def _reach(point: Column, trials: int, groups: Column) -> Column:
     ]
     error = np.std(refits, axis=0, ddof=1) * np.sqrt(count / (count - 1))
     return np.asarray(special.stdtrit(count - 1, 1 - ALPHA / 2) * error)
+
+
+def _unbounded(grid: Grid) -> list[str]:
+    """Nothing fixes the distance between two groups if one of them always wins."""
+    if grid.standings is None:
+        return []
+    scores = grid.metrics["score"][0]
+    groups, _ = connected_components(scores + 1 - scores.T > _HARDLY_EVER, connection="strong")
+    doubt = (
+        "Some entrants hardly ever score against the rest, so the ratings give their order but "
+        "not the size of the gap, whatever the intervals say."
+    )
+    return [doubt] if groups > 1 else []
 
 
 def _reversals(names: Sequence[str], grids: dict[str, Grid]) -> list[Reversal]:

@@ -9,7 +9,7 @@ from scipy import special
 
 from sim.balance.armoury import Armoury, in_a_mode_with_forces
 from sim.balance.basis import Basis
-from sim.balance.cost_model import Battles, Fit, fit, resampled_costs
+from sim.balance.cost_model import Battles, Fit, fit, plausible_costs
 from sim.balance.forces import Limits, pairs_by_cost, pairs_by_size
 from sim.balance.measuring import fresh_seed
 from sim.balance.settings import chosen_policies, settings_of
@@ -29,6 +29,7 @@ PAIRS_CHECKED = 120
 FAIR = 0.07  # the mean distance from an even score that costs should stay within
 _STAGES = (0.15, 0.25, 0.6)  # shares of the match-ups; each stage uses the costs so far
 _MATCHUPS_PER_UNIT, _FEWEST_MATCHUPS, _FEWEST_TRIALS = 200, 800, 16
+_DEFAULT_EFFORT = 5000  # battles for each unit priced
 _MOST_BATTLES = 200_000_000
 _EQUAL = 0.02  # forces whose costs differ by less than this share are of equal cost
 _MEDIAN_COST = 100
@@ -139,7 +140,7 @@ def price(scenario: Scenario, options: Options, policy: str | None = None) -> Pr
     if any(armoury.names != first.names for armoury in armouries):
         raise scenario.document.origin.error("`costs` needs the same units in every cell", "sweep")
     seed = given.seed if options.seed is None else options.seed
-    effort = options.trials or given.trials
+    effort = options.trials or (given.trials if "trials" in scenario.document else _DEFAULT_EFFORT)
     arenas = [_Arena(options, seed, notes) for _ in armouries]
     scale = _scale_of(first)
     fits = [
@@ -172,7 +173,7 @@ def price(scenario: Scenario, options: Options, policy: str | None = None) -> Pr
 class _Fitted(NamedTuple):
     battles: Battles
     best: Fit
-    resampled: Column  # scaled costs, a row for each resample
+    plausible: Column  # scaled costs, a row for each draw
 
 
 def _fitted(
@@ -195,11 +196,11 @@ def _fitted(
             battles = battles.joined(played) if battles else played
             best = fit(battles, best)
         assert battles is not None
-        resampled = scale.applied(resampled_costs(battles, best))
+        plausible = scale.applied(plausible_costs(battles, best))
         costs = scale.applied(best.costs)
-        share = 1.96 * resampled.std(axis=0) / np.maximum(costs, np.median(costs))
+        share = 1.96 * plausible.std(axis=0) / np.maximum(costs, np.median(costs))
         if not precision or (over := share.max() / precision) <= 1:
-            return _Fitted(battles, best, resampled)
+            return _Fitted(battles, best, plausible)
         if battles.trials.sum() * over**2 > _MOST_BATTLES:
             raise ScenarioError(f"that needs more than {_MOST_BATTLES:,} battles", "precision")
         stages = [matchups // 2] * ceil(2 * len(battles.scores) * (1.1 * over**2 - 1) / matchups)
@@ -211,7 +212,7 @@ def _prices(
     """The mean of these cells' costs, rounded, and tried on forces that the fit never saw."""
     costs = scale.applied(np.mean([scale.applied(done.best.costs) for done in fits], axis=0))
     # Cells share their dice, so the mean's error is taken as no smaller than theirs.
-    reach = 1.96 * np.mean([np.log(done.resampled).std(axis=0) for done in fits], axis=0)
+    reach = 1.96 * np.mean([np.log(done.plausible).std(axis=0) for done in fits], axis=0)
     bounds = np.array([costs, costs * np.exp(-reach), costs * np.exp(reach)]).T
     rounded, limits = scale.rounded(costs), armouries[0].limits
     current = [unit.points for unit in armouries[0].units]
@@ -219,7 +220,7 @@ def _prices(
     if all(current):
         pairs[CURRENT] = _equal_pairs(judge.rng, limits, np.array(current))
     pairs[HEAD_COUNT] = pairs_by_size(judge.rng, limits, PAIRS_CHECKED)
-    trials = min(max(effort // 25, 200), 4000)
+    trials = min(max(effort // 20, 200), 4000)
     return Prices(
         rounded,
         [Estimate(*row) for row in bounds.tolist()],

@@ -26,7 +26,16 @@ def fit_ratings(scores: Column, trials: float, start: Column | None = None) -> C
         penalty = _RIDGE / trials * float(ratings @ ratings)
         return log_loss(edge, scores).sum() + penalty, np.append(pull, misfit.sum())
 
-    point = minimum(loss, np.zeros(len(scores) + 1) if start is None else start)
+    def curvature(point: Column) -> Column:
+        weights = expected_scores(point) * (1 - expected_scores(point))
+        both, seat = weights + weights.T, weights.sum(axis=1) - weights.sum(axis=0)
+        among = np.diag(both.sum(axis=1) + 2 * _RIDGE / trials) - both
+        return np.block([[among, seat[:, None]], [seat, weights.sum()]])
+
+    first = np.zeros(len(scores) + 1) if start is None else start
+    point: Column = optimize.minimize(
+        loss, first, jac=True, hess=curvature, method="trust-exact", options={"gtol": 1e-9}
+    ).x.copy()
     point[:-1] -= point[:-1].mean()
     return point
 
@@ -40,7 +49,7 @@ def log_loss(edge: Column, scores: Column) -> Column:
     return np.asarray(-scores * special.log_expit(edge) - (1 - scores) * special.log_expit(-edge))
 
 
-def minimum(loss: object, start: Column, bounds: object = None) -> Column:
+def minimum(loss: object, start: Column, bounds: object) -> Column:
     """Where a function that returns its value and gradient is least."""
     tight = {"ftol": 1e-14, "gtol": 1e-9, "maxiter": 2000}
     found = optimize.minimize(  # type: ignore[call-overload]

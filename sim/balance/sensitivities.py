@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sim.balance.basis import Basis
 from sim.balance.measuring import Contrast, Difference, measure
-from sim.balance.settings import chosen_metric, sweep_ignored
+from sim.balance.settings import chosen_metric, sweep_ignored, within_budget
 from sim.balance.steps import ACTION, Step, steps_of
 from sim.engine import SIDES, ScenarioError, Scheduled
 from sim.engine.errors import fold, shown, suggestion
@@ -15,8 +15,6 @@ from sim.files.scenario import Scenario
 from sim.study.intervals import ALPHA, Estimate
 from sim.study.options import Options
 
-_DEFAULT_BATTLES = 400_000  # shared among the steps, unless the trials are given
-_FEWEST_DEFAULT_TRIALS = 1000
 _HIGHER_IS_BETTER = ("score", "win_rate")
 
 
@@ -51,10 +49,7 @@ def sensitivities(
             cases.append(case)
     if not tried:
         raise scenario.document.origin.error("there is no stat or keyword to vary")
-    given = options.trials or options.precision or "trials" in scenario.document
-    if isinstance(base.mode, Scheduled) and not given:
-        trials = max(_DEFAULT_BATTLES // len(cases) // 100 * 100, _FEWEST_DEFAULT_TRIALS)
-        options = options.model_copy(update={"trials": min(trials, base.trials)})
+    options = within_budget(scenario, options, len(cases))
     done = measure(cases, options, [Contrast([0], [at]) for at in range(1, len(cases))], metric)
     judged_by = metric if metric in _HIGHER_IS_BETTER else base.mode.headline
     effects = [

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from sim.engine import SIDES, ScenarioError
+from sim.engine import SIDES, ScenarioError, Scheduled
 from sim.engine.errors import suggestion
 from sim.engine.fields import OneOf, choose
 from sim.files.checking import RATES
 from sim.files.grid import cell_scenarios
 from sim.files.scenario import Scenario
+from sim.study.options import Options
 
 EachPolicy = bool | str | Iterable[str]
+_BATTLES_BY_DEFAULT = 250_000
 
 
 class Setting(NamedTuple):
@@ -26,6 +28,15 @@ def settings_of(scenario: Scenario) -> list[Setting]:
         Setting(dict(zip(names, labels, strict=True)), cell)
         for labels, cell in cell_scenarios(scenario)
     ]
+
+
+def within_budget(scenario: Scenario, options: Options, cases: int, fewest: int = 1000) -> Options:
+    """Unless trials were asked for, many battles share a fixed number of them."""
+    asked = options.trials or options.precision or "trials" in scenario.document
+    if asked or not isinstance(scenario.parts.mode, Scheduled):
+        return options
+    trials = max(_BATTLES_BY_DEFAULT // cases // 100 * 100, fewest)
+    return options.model_copy(update={"trials": min(trials, scenario.parts.settings.trials)})
 
 
 def sweep_ignored(scenario: Scenario, command: str) -> list[str]:

@@ -152,8 +152,8 @@ def _search_fractions(
     curve.add(scan)
     value, interval = curve.nearest(target), None
     gaps = {at: curve.at(at).value - target for at in scan}
-    crossings = [(a, b) for a, b in pairwise(scan) if gaps[a] * gaps[b] < 0]
-    if crossings and abs(gaps[value]) > ROUNDING:
+    crossings = [(a, b) for a, b in pairwise(scan) if gaps[a] * gaps[b] <= 0 and gaps[a] != gaps[b]]
+    if crossings:
         left, right = min(crossings, key=lambda ends: abs(sum(ends) / 2 - value))
         exact = curve.answers[left].method == EXACT
         digits = (_EXACT_DIGITS if exact else _SAMPLED_DIGITS) - ceil(log10(high - low))
