@@ -1,23 +1,34 @@
 """Star Wars: Legion, in its current and classic editions."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from sim.engine import Game
 from sim.games.legion.attack import Attack
+from sim.games.legion.battle.mode import LegionBattle
 from sim.games.legion.constants import Constants
+from sim.games.legion.importers import IMPORTERS, with_upgrades
 from sim.games.legion.keywords import KEYWORDS, LegionKeyword
 from sim.games.legion.units import Squad
 
 __all__ = ["GAME", "LegionKeyword"]
 
-_MODES = (Attack(),)
 
-GAME = Game(
+class Legion(Game):
+    def equip(self, card: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str, Any]:
+        return with_upgrades(card, entry)
+
+
+_MODES = (LegionBattle(), Attack())
+
+GAME = Legion(
     name="legion",
     unit=Squad,
     modes=_MODES,
     rules=Constants,
     keywords=KEYWORDS,
+    importers=IMPORTERS,
     starters={
         mode.name: Path(__file__).parent / "starters" / f"{mode.name}.yaml" for mode in _MODES
     },

@@ -15,7 +15,7 @@ from sim.games.legion.attack_dice import roll_attack_dice
 from sim.games.legion.cards import Tokens
 from sim.games.legion.constants import DICE_FIELDS, DiceRules
 from sim.games.legion.defense import Defense, cover_against, defend
-from sim.games.legion.pools import Firing, Pool, form_pool, in_range
+from sim.games.legion.pools import Firing, Pool, best_weapons, form_pool, in_range
 from sim.games.legion.tokens import held, hold
 from sim.games.legion.units import Squad
 from sim.games.legion.weapons import COLOURS, MELEE, UNLIMITED
@@ -99,15 +99,18 @@ class Attack(Exchange[Volley]):
         defender.need_defense("defender")
         if len(attacker.named) * situation.repeat > MAX_ATTACKS:
             raise ScenarioError(f"more than the limit of {MAX_ATTACKS} attacks", "situation.repeat")
-        attackers = []
+        target, attackers = defender.named[0][1], []
+        armored = target.defending.armor > 0
         for name, unit in attacker.named:
             range_ = _range_of(unit, situation)
             firing = in_range(unit, range_)
+            if unit.picks_weapons:
+                firing = best_weapons(unit, firing, unit.minis, armored, rules.dice)
             weapons = ", ".join(dict.fromkeys(weapon.label for weapon, _ in firing))
             pool = form_pool(unit, firing, range_)
             own = name if unit.name else name.replace("Unit", "Attacker")
             attackers.append(Attacker(own, range_, weapons, pool, unit.tokens))
-        return Volley(tuple(attackers), defender.named[0][1], situation, rules.dice)
+        return Volley(tuple(attackers), target, situation, rules.dice)
 
     def notes(self, matchup: Matchup) -> Sequence[str]:
         attacker, defender, situation, rules = matchup
@@ -154,7 +157,7 @@ def _attack(t: Trials, attacker: Attacker, setup: Volley, number: int) -> None:
         if (setup.situation.gain_suppression or t.narrating) and target.holds_suppression:
             t.gained = ((t.hits + t.crits > 0) & (not pool.melee)) * 1 + pool.keywords.suppressive
         defense = Defense.of(target)
-        sheltered = COVERS.index(setup.situation.cover)
+        sheltered: Value = COVERS.index(setup.situation.cover)
         if target.suppressed_at and "suppression" in t:
             sheltered += t.suppression >= target.suppressed_at
         defend(t, pool, defense, cover_against(pool, defense, sheltered, rules), rules, label)
@@ -229,10 +232,11 @@ def _on_attacker(unit: Squad, situation: Situation) -> Iterator[str]:
         yield f"{name} has no weapon to use {_at(range_)}, so it deals no damage."
     elif situation.range is None and len(firing) < len(unit.weapons):
         yield f"{name} attacks {_at(range_)}; set situation.range to change that."
-    if sum(minis for _, minis in firing) > unit.minis * max(unit.talents.arsenal, 1):
+    hands = unit.minis * max(unit.talents.arsenal, 1)
+    if sum(minis for _, minis in firing) > hands and not unit.picks_weapons:
         yield (
             f"{name} uses every weapon in range, which is more than its minis could: "
-            "list fewer weapons, or give each its `minis`."
+            "give each its `minis`, or set `picks_weapons: true`."
         )
     for weapon, minis in firing:
         if minis < (weapon.minis or 0):

@@ -97,7 +97,7 @@ class _AttackDice:
 
     def reroll(self, name: str, allowed: Value) -> None:
         """Re-roll as many failing dice as are allowed: red, then black, then white."""
-        counts = dict.fromkeys(COLOURS, 0)
+        counts: dict[str, Value] = dict.fromkeys(COLOURS, 0)
         for colour in self._dice:
             counts[colour] = np.minimum(self._t[f"{colour} blanks"], allowed)
             self._t[f"{colour} blanks"] = self._t[f"{colour} blanks"] - counts[colour]

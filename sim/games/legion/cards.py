@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from sim.engine import Flag, Model, OneOf, ScenarioError, Text, Whole
+from sim.engine.fields import LowerIsBetter
 
 MAX_TOKENS = 20
 MAX_PER_CARD = 4
@@ -17,8 +18,8 @@ class Tokens(Model):
     aim: Held = 0
     dodge: Held = 0
     surge: Held = 0
-    suppression: Held = 0
-    observation: Held = 0
+    suppression: Annotated[Held, LowerIsBetter] = 0
+    observation: Annotated[Held, LowerIsBetter] = 0
 
 
 class Effect(Model):
@@ -32,7 +33,7 @@ class Effect(Model):
 
 class CardAction(Effect):
     free: Flag = False
-    cost: Annotated[Whole, Field(ge=1, le=2)] = 1  # in actions
+    cost: Annotated[Whole, Field(ge=1, le=2), LowerIsBetter] = 1  # in actions
     exhaust: Flag = False  # once used, it needs a recover action
 
     @model_validator(mode="after")
@@ -63,6 +64,6 @@ class CommandCard(Abilities):
     """Its actions and effects belong, for the round, to the units that it orders."""
 
     name: Text
-    pips: Annotated[Whole, Field(ge=0, le=4)]
+    pips: Annotated[Whole, Field(ge=1, le=4), LowerIsBetter]
     orders: Annotated[Whole, Field(ge=0, le=20)] = 1
     holds_order: Flag = False  # the commander's token waits on the card

@@ -97,7 +97,7 @@ class Constants(Model):
     rounds: Annotated[Whole, Field(ge=1, le=20)] | None = None  # 5, or 6 in classic
     actions: Annotated[Whole, Field(ge=1, le=4)] = 2
     speeds: Speeds = Speeds()
-    range_inches: Annotated[Inches, Field(ge=2, le=24)] = 6
+    range_inches: Annotated[Whole, Field(ge=2, le=24)] = 6
     order_range: Range | None = None  # unlimited, or 3 in classic
     courage_range: Range = 3
     standby_range: Range = 2
@@ -107,6 +107,18 @@ class Constants(Model):
     @property
     def classic(self) -> bool:
         return self.edition == "classic"
+
+    @property
+    def last_round(self) -> int:
+        return self.rounds or (6 if self.classic else 5)
+
+    @property
+    def orders_within(self) -> int | None:
+        return 3 if self.order_range is None and self.classic else self.order_range
+
+    @property
+    def backup(self) -> int:
+        return 2 * (not self.classic) if self.backup_hits is None else self.backup_hits
 
     @cached_property
     def dice(self) -> DiceRules:

@@ -31,9 +31,9 @@ _ARCS = ("Front", "Rear", "Sides", "Front, Sides", "Front, Rear", "Rear, Sides",
 KEYWORDS = (
     LegionKeyword("Blast"),
     LegionKeyword("Critical", "required"),
-    LegionKeyword("Cumbersome"),
+    LegionKeyword("Cumbersome", drawback=True),
     LegionKeyword("Duelist"),
-    LegionKeyword("Fixed", details=_ARCS),
+    LegionKeyword("Fixed", details=_ARCS, drawback=True),
     LegionKeyword("High Velocity"),
     LegionKeyword("Impact", "required"),
     LegionKeyword("Ion", "required"),
@@ -41,7 +41,7 @@ KEYWORDS = (
     LegionKeyword("Marksman"),
     LegionKeyword("Pierce", "required"),
     LegionKeyword("Precise", "required"),
-    LegionKeyword("Primitive"),
+    LegionKeyword("Primitive", drawback=True),
     LegionKeyword("Ram", "required"),
     LegionKeyword("Sharpshooter", "required"),
     LegionKeyword("Spray"),
@@ -69,7 +69,7 @@ KEYWORDS = (
     LegionKeyword("Steady", role="unit"),
     LegionKeyword("Tactical", "required", role="unit"),
     LegionKeyword("Uncanny Luck", "required", role="unit"),
-    LegionKeyword("Weak Point", "required", details=_ARCS, role="unit"),
+    LegionKeyword("Weak Point", "required", details=_ARCS, drawback=True, role="unit"),
 )
 
 Added = tuple[tuple[Hook, int], ...]

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sim.games.legion.constants import DiceRules
 from sim.games.legion.keywords import Attacking, attacking
 from sim.games.legion.units import Squad
 from sim.games.legion.weapons import COLOURS, MELEE, Weapon
+
+_KEYWORD_IN_HITS = 0.5  # roughly what a point of Pierce, Impact or Blast adds to a weapon
+_SPRAYED_MINIS = 3
 
 Firing = Sequence[tuple[Weapon, int]]  # each weapon, and the minis that fire it
 
@@ -48,3 +52,29 @@ def in_range(unit: Squad, range_: int) -> Firing:
     """Every weapon that reaches this range, with all the minis that carry it."""
     carried = ((weapon, unit.carriers(weapon)) for weapon in unit.weapons)
     return [(weapon, minis) for weapon, minis in carried if minis and weapon.range.covers(range_)]
+
+
+def best_weapons(
+    unit: Squad, usable: Firing, minis: int, armored: bool, rules: DiceRules
+) -> Firing:
+    """Each mini fires its best weapon, or with Arsenal its best few."""
+    firing, hands = [], minis * max(unit.talents.arsenal, 1)
+    for weapon, carriers in sorted(
+        usable, key=lambda one: -_strength(unit, one[0], armored, rules)
+    ):
+        if taken := min(carriers, hands):
+            firing.append((weapon, taken))
+            hands -= taken
+    return firing
+
+
+def _strength(unit: Squad, weapon: Weapon, armored: bool, rules: DiceRules) -> float:
+    """About how many hits one mini scores with it."""
+    keywords = attacking(weapon.keywords)
+    scoring = ("hit", "crit") if unit.surge_attack == "none" else ("hit", "crit", "surge")
+    hits: float = sum(
+        count * sum(face in scoring for face in die.faces) / die.sides
+        for (_, count), die in zip(weapon.dice, rules.attack_dice, strict=True)
+    )
+    extras = keywords.pierce + keywords.blast + 2 * keywords.impact * armored
+    return hits * (_SPRAYED_MINIS if keywords.spray else 1) + _KEYWORD_IN_HITS * extras

@@ -68,6 +68,7 @@ class Squad(Abilities, Unit):
     surge_defense: Annotated[Flag, BeforeValidator(_read_defense_surge)] = False
     keywords: Keywords = ()
     weapons: Annotated[tuple[Weapon, ...], Field(max_length=20)] = ()
+    picks_weapons: Flag = False  # in `attack` each mini uses its best, as it does in a battle
     tokens: Tokens = Tokens()
     upgrades: Annotated[tuple[Text, ...], Listed] = ()  # already counted in the fields above
     upgrade_options: tuple[Upgrade, ...] = ()  # not taken, but `upgrades` may name them

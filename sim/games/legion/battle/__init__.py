@@ -1,0 +1,1 @@
+"""The mode `battle`: whole games on the shared board."""
