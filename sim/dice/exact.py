@@ -45,6 +45,10 @@ class Exact(Trials):
     def odds(self, *names: str) -> tuple[list[Column], Column]:
         """The distinct values of these columns, sorted, and the chance of each combination."""
         columns = [self[name] for name in names]
+        if len(columns) == 1 and not columns[0].astype(np.uint32).max() >> 12:  # small counts
+            chances = np.bincount(columns[0], self._weights)
+            (values,) = chances.nonzero()
+            return [values], chances[values]
         chosen, group = distinct_rows(columns, self._rows)
         chances = np.bincount(group, self._weights)
         possible = chances > 0
@@ -86,7 +90,7 @@ class Exact(Trials):
             self._merge_if_large()
             totals, chances = _odds_in_row(pool, 0)
             self._check_size(self._rows * len(chances))
-            rows, outcomes = np.divmod(np.arange(self._rows * len(chances)), len(chances))
+            rows, outcomes = divmod(np.arange(self._rows * len(chances)), len(chances))
         else:
             examples, self._columns[_KIND] = distinct_rows(varying, self._rows)
             kinds = [_odds_in_row(pool, row) for row in examples.tolist()]
@@ -150,10 +154,10 @@ class Exact(Trials):
             size += 1
         self._sizes.append(size)
         carried = rows if carried is None else carried
-        if padding := size - len(rows):
-            rows = np.concatenate([rows, rows[:1].repeat(padding)])
-            carried = np.concatenate([carried, carried[:1].repeat(padding)])
-            weights = np.concatenate([weights, np.zeros(padding)])
+        if (real := len(rows)) < size:
+            padded = np.arange(size) % real
+            rows, carried, weights = rows[padded], carried[padded], weights[padded]
+            weights[real:] = 0
         self._columns = {name: column[rows] for name, column in self._columns.items()}
         self._rows, self._weights = size, weights
         return carried

@@ -1,6 +1,6 @@
 """The exact distribution of one pool's tallies."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import lru_cache
 from math import comb
 
@@ -17,29 +17,24 @@ Scores = tuple[tuple[int, ...], ...]  # for each face, what it adds to each tall
 def pool_odds(scores: Scores, count: int, keep: int) -> tuple[Column, Column]:
     """Every total of `count` dice, as (tallies, outcomes), and the chance of each outcome."""
     # A vector of tallies is packed into one integer, so that adding dice is adding integers.
-    lows = [min(tally) for tally in zip(*scores, strict=True)]
-    radix = count * max((max(face) for face in _above(scores, lows) if face), default=0) + 1
-    packed = [
-        sum(score * radix**place for place, score in enumerate(face))
-        for face in _above(scores, lows)
-    ]
     kept = min(abs(keep), count) if keep else count
+    packed, digits, place = [0] * len(scores), [], 1
+    for tally in zip(*scores, strict=True):
+        low = min(tally)
+        radix = kept * (max(tally) - low) + 1
+        packed = [face + (score - low) * place for face, score in zip(packed, tally, strict=True)]
+        digits.append((place, radix, low * kept))
+        place *= radix
     if kept == count:
         odds = _sum_all(packed, count)
     else:
         odds = _sum_first(packed[::-1] if keep > 0 else packed, count, kept)
-    totals = [
-        [key // radix**place % radix + low * kept for key in odds] for place, low in enumerate(lows)
-    ]
-    return np.array(totals, np.int32).reshape(len(lows), len(odds)), np.array(list(odds.values()))
-
-
-def _above(scores: Scores, lows: list[int]) -> list[list[int]]:
-    return [[score - low for score, low in zip(face, lows, strict=True)] for face in scores]
+    totals = [[key // place % radix + low for key in odds] for place, radix, low in digits]
+    return np.array(totals, np.int32).reshape(len(digits), len(odds)), np.array([*odds.values()])
 
 
 def _sum_all(faces: list[int], count: int) -> dict[int, float]:
-    die = [(face, copies / len(faces)) for face, copies in Counter(faces).items()]
+    die = [(face, faces.count(face) / len(faces)) for face in dict.fromkeys(faces)]
     odds, steps = {0: 1.0}, 0
     for _ in range(count):
         steps = _spend(steps, len(odds) * len(die))

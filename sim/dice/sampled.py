@@ -114,16 +114,17 @@ def _total(shown: Column, scores: Column, reaching: dict[int, Column]) -> Value:
     """
     steps = scores.copy()
     steps[1:] -= scores[:-1]
-    changes = np.flatnonzero(steps.any(axis=1)).tolist()
+    changes = steps.any(axis=1).nonzero()[0].tolist()
     if len(changes) > _MOST_STEPS:
         padded = np.concatenate([np.zeros_like(scores[:1]), scores])
         return np.take_along_axis(padded, shown.astype(np.intp), axis=0).sum(axis=0, dtype=np.int32)
-    total: Value = 0
+    if scores.size == len(scores) and set(scores.ravel().tolist()) <= {0, 1}:
+        steps = steps.astype(np.uint8)  # a count of dice fits a byte, so wrapping does no harm
+    total = np.zeros(shown.shape[1], steps.dtype)
     for face in changes:
         if face not in reaching:
-            count = (shown > face).view(np.uint8).sum(axis=0, dtype=np.uint8)
-            reaching[face] = count.astype(np.int32)
-        total = total + steps[face] * reaching[face]
+            reaching[face] = (shown > face).view(np.uint8).sum(axis=0, dtype=np.uint8)
+        total += steps[face] * reaching[face]
     return total
 
 

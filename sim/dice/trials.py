@@ -17,7 +17,9 @@ Events: TypeAlias = list[Event] | Callable[[Event], None] | None  # where a repl
 P = ParamSpec("P")
 
 MAX_DICE = 250  # sampled counts are bytes
-_LARGEST = np.iinfo(np.int32).max
+_ZERO = np.int32(0)
+_LARGEST = 2**31 - 1
+_COLUMN_TYPES = (np.dtype(np.int32), np.dtype(bool))
 
 
 class RuleError(Exception):
@@ -68,12 +70,12 @@ class Trials(ABC):
             raise RuleError(f"the column {name!r} was read before it was set") from None
 
     def __getattr__(self, name: str) -> Column:
-        if name.startswith("_"):
+        if name[0] == "_":
             raise AttributeError(name)
         return self[name]
 
     def __setattr__(self, name: str, value: Value) -> None:
-        if name.startswith("_"):
+        if name[0] == "_":
             object.__setattr__(self, name, value)
         elif name in _METHODS:
             raise RuleError(f"{name!r} is a method of the table: write t[{name!r}] instead")
@@ -81,13 +83,20 @@ class Trials(ABC):
             self[name] = value
 
     def __setitem__(self, name: str, value: Value) -> None:
-        if self._columns.get(name) is value and value is not None:
+        if (
+            type(value) is np.ndarray
+            and value.shape == (self._rows,)
+            and value.dtype in _COLUMN_TYPES
+        ):
+            if value is not self._columns.get(name):
+                self._columns[name] = value.copy()  # so that `t.a = t.b; t.a += 1` leaves b alone
             return
         values = self._whole(value, f"the column {name!r}")
-        if values.itemsize > 4 and values.size and np.abs(values).max() > _LARGEST:
+        extremes = (values.min(), values.max()) if values.ndim else (value,)
+        if values.dtype not in _COLUMN_TYPES and not all(abs(int(x)) <= _LARGEST for x in extremes):
             raise RuleError(f"the column {name!r} cannot hold values beyond {_LARGEST:,}")
         column = np.empty(self._rows, bool if values.dtype.kind == "b" else np.int32)
-        column[:] = values
+        column[...] = values
         self._columns[name] = column
 
     def drop(self, *names: str) -> None:
@@ -117,8 +126,8 @@ class Trials(ABC):
             raise RuleError(f"the roll {name!r} keeps the highest dice or the lowest, not both")
         if (highest if lowest is None else lowest) is not None and (highest or lowest or 0) < 1:
             raise RuleError(f"the roll {name!r} must keep at least one die")
-        counts = np.maximum(self._whole(count, f"the count of {name!r}"), np.int32(0))
-        most = int(counts.max(initial=0))
+        counts = np.maximum(self._whole(count, f"the count of {name!r}"), _ZERO)
+        most = int(counts.max() if counts.ndim else counts)
         if most > MAX_DICE:
             raise RuleError(f"the roll {name!r} needs {most} dice; the limit is {MAX_DICE}")
         for column in tallies:

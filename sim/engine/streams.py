@@ -1,7 +1,7 @@
 """Random streams, keyed so that every variant of a scenario sees the same dice."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from hashlib import blake2s
 
 import numpy as np
@@ -36,6 +36,7 @@ class Streams:
     """
 
     def __init__(self, seed: int, block: int, trials: Column) -> None:
+        _keep_freed_memory()
         self._seed, self._block, self._trials = seed, block, trials
         first = int(trials[0])
         in_order = np.array_equal(trials, np.arange(first, first + len(trials)))
@@ -58,10 +59,7 @@ class Streams:
         self, purpose: str, sides: int, dice: int = 1, lanes: Lanes = ALL, rolling: Value = True
     ) -> Column:
         """Faces from 1 to `sides`, as bytes of shape (dice, lanes)."""
-
-        def draw(generator: np.random.Generator) -> Column:
-            return generator.integers(1, sides + 1, BLOCK, dtype=np.uint8)
-
+        draw = partial(_faces, sides)
         return self._draw(f"{purpose}/d{sides}", draw, dice, lanes, rolling)
 
     def uniform(self, purpose: str, lanes: Lanes = ALL, rolling: Value = True) -> Column:
@@ -96,6 +94,27 @@ class Streams:
         for nth in later:
             np.copyto(drawn, rows(nth), where=made == nth)
         return drawn
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Freeing one large array stops glibc from handing each block's memory back to the system.
+
+    Faulting it in again took a third of a shot's time. Elsewhere this does nothing.
+    """
+    np.empty(30_000_000, np.uint8)
+
+
+def _faces(sides: int, generator: np.random.Generator) -> Column:
+    """A block of fair faces, four times faster than `integers`: 16 raw bits make each one."""
+    share = 0xFFFF // sides
+    bits = generator.bit_generator.random_raw(BLOCK // 4).astype("<u8", copy=False).view("<u2")
+    faces: Column = (bits // np.uint16(share)).astype(np.uint8) + np.uint8(1)
+    # The few values beyond the last face's share are rolled again, so no face is favoured.
+    (beyond,) = (bits >= share * sides).nonzero()
+    if beyond.size:
+        faces[beyond] = generator.random(beyond.size) * sides + 1
+    return faces
 
 
 @lru_cache(maxsize=4096)

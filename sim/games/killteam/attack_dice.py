@@ -19,7 +19,7 @@ def roll_attack_dice(t: Trials, name: str, weapon: Arm, *, obscured: bool = Fals
         return (face == 6) | (succeeds(face) & (face >= rules.lethal))
 
     def accurate() -> Value:
-        return np.minimum(rules.accurate, weapon.attacks).astype(np.int32)
+        return rules.accurate and np.minimum(np.int32(rules.accurate), weapon.attacks)
 
     def failing(shown: int) -> Value:
         return lambda face: (face == shown) & ~succeeds(face)

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Annotated, Any, NamedTuple
 
+import numpy as np
 from pydantic import AfterValidator, Field
 
 from sim.dice import Trials
@@ -135,7 +136,7 @@ class Shoot(Exchange[Volley]):
             stood = t.damage < setup.wounds
             t.damage += t.dealt
             t.win = t.damage >= setup.wounds
-            t.attacks_to_kill += (stood & t.win) * number
+            t.attacks_to_kill += (stood & t.win) * np.int32(number)
             t.log(
                 "damage",
                 "{unit} takes {damage} damage",

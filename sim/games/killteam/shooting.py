@@ -29,9 +29,9 @@ def shoot(t: Trials, weapon: Arm, defence: Defence, label: str = "") -> None:
     piercing: Value = rules.piercing
     if rules.piercing_crits > rules.piercing:
         piercing = piercing + (t.crits > 0) * np.int32(rules.piercing_crits - rules.piercing)
-    dice = np.maximum(defence.dice - piercing, np.int32(0))
+    dice = (defence.dice - piercing) * (defence.dice > piercing)
     cover_save = defence.cover & (dice > 0) & (not rules.saturate)
-    t.saves, t.crit_saves = cover_save * np.int32(1), 0
+    t.saves, t.crit_saves = cover_save * 1, 0
     t.roll(
         f"defence dice{label}",
         D6,
@@ -54,11 +54,12 @@ def shoot(t: Trials, weapon: Arm, defence: Defence, label: str = "") -> None:
 
 def _least_damage(t: Trials, weapon: Arm) -> Value:
     """The damage left once the defender has allocated its saves as well as it can."""
-    least = _after_saves(t.normals, t.crits, t.saves, t.crit_saves, weapon)
-    for wanted in range(1, int(t.saves.max()) // 2 + 1):  # two normal saves cancel a crit
-        pairs = np.minimum(np.minimum(t.saves >> 1, t.crits), wanted)
-        left = _after_saves(t.normals, t.crits - pairs, t.saves - 2 * pairs, t.crit_saves, weapon)
-        least = np.minimum(least, left)
+    normals, crits, saves, crit_saves = t.normals, t.crits, t.saves, t.crit_saves
+    least = _after_saves(normals, crits, saves, crit_saves, weapon)
+    for _ in range(int(saves.max()) // 2):  # two normal saves cancel a crit
+        pair = ((saves > 1) & (crits > 0)).astype(np.int32)
+        crits, saves = crits - pair, saves - pair - pair
+        least = np.minimum(least, _after_saves(normals, crits, saves, crit_saves, weapon))
     return least
 
 
@@ -66,20 +67,16 @@ def _after_saves(
     normals: Value, crits: Value, saves: Value, crit_saves: Value, weapon: Arm
 ) -> Value:
     """A normal save cancels a normal. A crit save cancels whichever success hurts most."""
-    normals = np.maximum(normals - saves, 0)
-
-    def cancelling(first: Value, first_damage: Value, second: Value, second_damage: Value) -> Value:
-        spent = np.minimum(first, crit_saves)
-        return (first - spent) * first_damage + np.maximum(
-            second + spent - crit_saves, 0
-        ) * second_damage
-
-    damage = cancelling(crits, weapon.crit_damage, normals, weapon.normal_damage)
-    if np.any(weapon.normal_damage > weapon.crit_damage):
-        damage = np.minimum(
-            damage, cancelling(normals, weapon.normal_damage, crits, weapon.crit_damage)
+    normals = normals - np.minimum(normals, saves)
+    cancelled = np.minimum(normals + crits, crit_saves)
+    extra = weapon.crit_damage - weapon.normal_damage
+    # Each success deals normal damage, and a crit the difference on top, which may be negative.
+    crits_left = (crits - np.minimum(crits, cancelled)) * extra
+    if np.count_nonzero(extra < 0):
+        crits_left = np.minimum(
+            crits_left, (crits - cancelled + np.minimum(normals, cancelled)) * extra
         )
-    return damage
+    return (normals + crits - cancelled) * weapon.normal_damage + crits_left
 
 
 @lru_cache(maxsize=16_384)

@@ -41,7 +41,7 @@ def activate(battle: Battle, who: Who) -> None:
     conceal = decision.detail("conceal") > 0
     team.concealed.put(who.at, conceal)
     if battle.field.log:
-        text = "{unit} activates on {order}, with {apl} AP and {wounds} wounds"
+        text = "{unit} activates on {order}, APL {apl}, wounds {wounds}"
         order = np.where(conceal, "conceal", "engage")
         battle.field.tell("activate", who, text, apl=apl, order=order, wounds=wounds.take(who.at))
     # Damage from a token may spoil the plan, so its holder decides afresh.

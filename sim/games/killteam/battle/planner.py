@@ -32,6 +32,9 @@ class Planner:
         self.pairs = enemy_states + self.state * armoury.states
         self.targeting = Targeting(battle, act, outlook, self.pairs)
         self.danger = Danger(armoury, self.pairs, enemy_states)
+        if battle.batch.round == battle.rules.turning_points:
+            enemy = battle.teams[1 - who.side]
+            self.danger.only_from(outlook.of_lanes(enemy.ready | enemy.may_counteract))
         self.shot = self.targeting.best(outlook.here, self.concealed)
         self.can_shoot_here = self.can(SHOOT) & ~self.engaged & (self.shot.worth > 0)
 

@@ -70,9 +70,9 @@ def _fighting(planner: Planner) -> Iterator[Option]:
     legal &= planner.battle.teams[act.who.side].blades.best(act.who, act.done)[0] > 0
     # The enemy will start this fight if we do not, so half of its cost is already paid.
     damage, risk = dealt - suffered // 2, reply * (FULL_WORTH - dealt) // FULL_WORTH
-    yield Option(
-        "fight", FIGHT, legal, damage, risk, planner.control_here, details={"target": target}
-    )
+    conceal = ~planner.can(SHOOT, after=FIGHT)  # else a kill may open up a shot
+    details = {"target": target, "conceal": conceal}
+    yield Option("fight", FIGHT, legal, damage, risk, planner.control_here, details=details)
 
 
 def _charging(planner: Planner) -> Iterator[Option]:

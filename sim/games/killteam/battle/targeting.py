@@ -113,6 +113,10 @@ class Danger:
         self._charges = armoury.charge_threat.take(pairs)
         self._charge_reach = armoury.charge_reach.take(enemy_states)
 
+    def only_from(self, enemies: Column) -> None:
+        self._gunfire.worth[...] *= enemies
+        self._charges *= enemies
+
     def at(self, place: Place, *, may_be_engaged: bool = False) -> Risks:
         sight = place.sight
         gunfire = self._gunfire.worth_from(sight)

@@ -1,0 +1,32 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: demo test lint benchmark
+
+# A battle sweep, as a table and plots under reports/demo.
+demo: $(VENV)/installed
+	$(BIN)/sim sweep experiments/how-many-militia.yaml --out reports/demo
+
+test: $(VENV)/installed-for-development
+	$(BIN)/pytest -n auto
+
+lint: $(VENV)/installed-for-development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark: $(VENV)/installed-for-development
+	$(BIN)/python experiments/benchmark.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# Python compiles what it imports, which is quicker than having pip compile everything.
+$(VENV)/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable .
+	touch $@
+
+$(VENV)/installed-for-development: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@ $(VENV)/installed

@@ -1,0 +1,148 @@
+"""Time each scenario in bench/ beside its yardstick. docs/background/speed.md gives the method.
+
+python experiments/benchmark.py [ROW...]
+"""
+
+import functools
+import gc
+import os
+import platform
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import sim
+
+BENCH = Path(__file__).parent / "bench"
+sys.path.insert(0, str(BENCH))
+
+import icepool_legion  # noqa: E402
+import icepool_shot  # noqa: E402
+import yardstick  # noqa: E402
+
+ROUNDS = 3
+BATTLES = 98_304  # six blocks
+
+
+class Work(NamedTuple):
+    """Each call of `run` does so many `items`. `prepare` comes before each call, untimed."""
+
+    run: Callable[[], object]
+    items: int = 1
+    calls: int = 1
+    prepare: Callable[[], object] = lambda: None
+    clock: Callable[[], float] = time.process_time
+
+    def rate(self) -> float:
+        seconds = 0.0
+        for _ in range(self.calls):
+            self.prepare()
+            start = self.clock()
+            self.run()
+            seconds += self.clock() - start
+        return self.items * self.calls / seconds
+
+
+def looped(trial: Callable[[], object], trials: int) -> Work:
+    def run() -> None:
+        for _ in range(trials):
+            trial()
+
+    return Work(run, trials)
+
+
+def sampled(name: str, trials: int) -> Work:
+    scenario = sim.load(BENCH / f"{name}.yaml")
+    sim.run(scenario, method="monte_carlo", trials=4096, workers=1)  # builds the tables
+    return Work(lambda: sim.run(scenario, method="monte_carlo", trials=trials, workers=1), trials)
+
+
+@functools.cache
+def our_caches() -> list:
+    cached = type(our_caches)
+    ours = ("sim.dice", "sim.engine.outcomes", "sim.games", "sim.study")
+    found = [item for item in gc.get_objects() if isinstance(item, cached)]
+    return [item for item in found if item.__module__.startswith(ours)]
+
+
+def clear_caches() -> None:
+    for cache in our_caches():
+        cache.cache_clear()
+
+
+def exact(name: str, calls: int) -> Work:
+    scenario = sim.load(BENCH / f"{name}.yaml")
+    sim.run(scenario, method="exact")  # imports whatever is needed
+    our_caches.cache_clear()
+    return Work(lambda: sim.run(scenario, method="exact", workers=1), 1, calls, clear_caches)
+
+
+def grid() -> Work:
+    scenario = sim.load(BENCH / "grid.yaml")
+    cells = len(sim.sweep(scenario, workers=1))
+    our_caches.cache_clear()
+    return Work(lambda: sim.sweep(scenario, method="exact", workers=1), cells, 1, clear_caches)
+
+
+def battle_sweep(workers: int) -> Work:
+    scenario = sim.load(BENCH / "battle.yaml")
+    axes = {"defender.units.Trooper.count": range(4, 10)}
+
+    def run() -> object:
+        return sim.sweep(scenario, axes, trials=BATTLES // 6, workers=workers)
+
+    run()  # starts the workers, which build their tables
+    return Work(run, BATTLES, clock=time.perf_counter)
+
+
+def shots() -> Work:
+    return looped(yardstick.shot, 200_000)
+
+
+def battles() -> Work:
+    return looped(yardstick.battle, 2000)
+
+
+def in_icepool() -> Work:
+    return Work(icepool_shot.shot, calls=100)
+
+
+# Each row: our work, the work that it is measured against, and the mark.
+ROWS = {
+    "shot": (lambda: sampled("shot", 10_000_000), shots, 40),
+    "fight": (lambda: sampled("fight", 3_000_000), shots, 5),
+    "legion-attack": (lambda: sampled("legion_attack", 3_000_000), shots, 7),
+    "shot-exact": (lambda: exact("shot", 300), in_icepool, 3),
+    "legion-attack-exact": (
+        lambda: exact("legion_attack", 50),
+        lambda: Work(icepool_legion.attack, calls=5),
+        10,
+    ),
+    "grid": (grid, in_icepool, 20),
+    "battle": (lambda: sampled("battle", BATTLES), battles, 3),
+    "legion-battle": (lambda: sampled("legion_battle", BATTLES), battles, 1.5),
+    "two-workers": (lambda: battle_sweep(2), lambda: battle_sweep(1), 1.8),
+}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(ROWS):
+        sys.exit(f"No row is called {', '.join(unknown)}. Choose from: {', '.join(ROWS)}")
+    print(f"Python {platform.python_version()}, NumPy {np.__version__}, {os.cpu_count()} cores\n")
+    print("| Row | Ours, per second | Against, per second | Ratio | Mark |\n|---|--:|--:|--:|--:|")
+    for name in names or ROWS:
+        *pair, mark = ROWS[name]
+        works = [make() for make in pair]
+        # Alternating keeps a drifting machine from favouring either.
+        ours, theirs = np.max([[work.rate() for work in works] for _ in range(ROUNDS)], axis=0)
+        print(
+            f"| {name} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.1f} | {mark} |", flush=True
+        )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
