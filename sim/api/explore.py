@@ -1,6 +1,6 @@
 """`sim.explore`: sliders in a notebook, with the odds redrawn as they move."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from typing import Any, Unpack
 
@@ -85,10 +85,24 @@ def _first_stats(scenario: Scenario) -> list[str]:
 
 
 def _steps_around(scenario: Scenario, path: str) -> list[Any]:
-    """The adjustments that the game accepts. If it accepts none, its reason is raised."""
-    scenario.set({path: {"add": 0}})
-    steps = [{"add": by} for by in range(-_REACH, _REACH + 1)]
-    return [step for step in steps if _changed(scenario, {path: step})]
+    """The nearby values that the game accepts; as adjustments if the path covers several."""
+    now = scenario.set({path: {"add": 0}})
+    steps = {by: _changed(scenario, {path: {"add": by}}) for by in range(-_REACH, _REACH + 1)}
+    near = {by: stepped.document for by, stepped in steps.items() if stepped}
+    other = next((document for by, document in near.items() if by), now.document)
+    found = [set(_differing(own, now.document if by else other)) for by, own in near.items()]
+    if all(len(values) == 1 for values in found):
+        return [values.pop() for values in found]
+    return [{"add": by} for by in near]
+
+
+def _differing(own: Any, other: Any) -> Iterator[Any]:
+    """The values of one document that differ from those of another of the same shape."""
+    if isinstance(own, dict | list):
+        for key in own if isinstance(own, dict) else range(len(own)):
+            yield from _differing(own[key], other[key])
+    elif own != other:
+        yield own
 
 
 def _changed(scenario: Scenario, changes: Mapping[str, Any]) -> Scenario | None:

@@ -32,6 +32,12 @@ class Armoury:
         self.anchors = self._by_position(self._settings.anchor, "anchor")
         self.limits = self._limits()
 
+    @property
+    def content(self) -> tuple[Any, ...]:
+        """All that its costs depend on."""
+        parts = self.scenario.parts
+        return parts.mode, parts.situation, parts.rules, self.units, self._conduct, self._settings
+
     def case(self, pair: Column) -> Case:
         """The battle between two forces. The game may refuse them, with a `ScenarioError`."""
         return case_between(self.scenario, *(self._side(counts) for counts in pair))

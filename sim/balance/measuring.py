@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.balance.sameness import first_places
 from sim.dice import Column
 from sim.engine import Exchange, ScenarioError, Scheduled
 from sim.engine.errors import rule_errors_as_bad_input
@@ -74,7 +75,23 @@ def measure(
     `precision` applies to `metric`, by default the headline: to its differences if there are
     contrasts, else to its values.
     """
-    cases = [options.applied_to(case) for case in cases]
+    firsts = first_places((case.mode, case.matchup, case.seed) for case in cases)
+    distinct = {first: at for at, first in enumerate(dict.fromkeys(firsts))}
+    places = [distinct[first] for first in firsts]
+    answers, differences, groups = _measured(
+        [options.applied_to(cases[first]) for first in distinct],
+        options,
+        [Contrast(*([places[at] for at in side] for side in both)) for both in contrasts],
+        metric or cases[0].mode.headline,
+    )
+    return Measured(
+        [answers[at] for at in places], differences, None if groups is None else groups[places]
+    )
+
+
+def _measured(
+    cases: Sequence[Case], options: Options, contrasts: Sequence[Contrast], metric: str
+) -> Measured:
     fallback: tuple[str, ...] = ()
     solvable = all(isinstance(case.mode, Exchange) for case in cases)
     if options.method == EXACT or (options.method != MONTE_CARLO and solvable):
@@ -86,7 +103,7 @@ def measure(
                 raise
             cause = error.problems[0].cause.removesuffix(" Use auto or monte_carlo.")
             fallback = (f"Sampled, not exact: {cause}",)
-    done = _sampled(cases, options, contrasts, metric or cases[0].mode.headline)
+    done = _sampled(cases, options, contrasts, metric)
     return done._replace(
         answers=[a._replace(warnings=(*a.warnings, *fallback)) for a in done.answers]
     )

@@ -6,7 +6,7 @@ from sim.dice.trials import Event
 from sim.report.terminal import printable
 
 _OPEN_A_TURN = ("activate", "counteract")
-_STAND_ALONE = ("board", "deploy", "initiative", "score", "end")
+_STAND_ALONE = ("board", "deploy", "initiative", "score", "morale", "end")
 
 
 def battle_report(events: Sequence[Event]) -> str:

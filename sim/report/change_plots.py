@@ -41,7 +41,11 @@ def compare_charts(done: Compared) -> list[Chart]:
         figure, panel = named_rows(
             [name for name, _ in rows], f"What the change does, by {kind}", across
         )
-        draw_intervals(panel, [d.estimate() for _, d in rows], 100 if is_rate(metric) else 1)
+        scale = 100 if is_rate(metric) else 1
+        panel.barh(
+            range(len(rows)), [d.value * scale for _, d in rows], 0.5, color=BLUE, alpha=0.25
+        )
+        draw_intervals(panel, [difference.estimate() for _, difference in rows], scale)
         mark_zero(panel)
         caption = f"After less before, by {kind}. An interval that crosses zero may be noise."
         charts.append(Chart(f"by-{kind}", caption, figure))
@@ -68,7 +72,7 @@ def _tornado(effects: Sequence[Effect], done: Sensitivities, title: str) -> Figu
         step, who = effect.step, owner(effect, done)
         features[who if step.kind == UNIT else f"{who}: {step.feature}"].append(effect)
     rows = list(features.items())[:MOST_ROWS]
-    across = f"attacker's {change_heading(metric)}"
+    across = f"{change_heading(metric)}, for the attacker"
     figure, panel = named_rows([name for name, _ in rows], title, across)
     keys = {}
     for row, (_, steps) in enumerate(rows):

@@ -2,7 +2,8 @@
 
 from math import log
 
-from sim.balance.pricing import CURRENT, FITTED, HEAD_COUNT, Priced, Prices
+from sim.balance.arena import CURRENT, FITTED, HEAD_COUNT
+from sim.balance.pricing import Priced, Prices
 from sim.report.numbers import change, with_interval
 from sim.report.summary import Summary, Table, cell_name
 

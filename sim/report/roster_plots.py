@@ -107,7 +107,9 @@ def costs_charts(done: Priced) -> list[Chart]:
 def _fairness(done: Priced) -> Figure:
     tried = done.prices.fairness
     names = [f"equal {EQUAL_IN[name]}" for name in tried]
-    figure, panel = named_rows(names, "How even the battles were", "attacker's score")
+    figure, panel = named_rows(
+        names, "How even the battles were", "one force's score, over both seats"
+    )
     figure.set_figheight(1.3 + 0.8 * len(names))
     for row, fairness in enumerate(tried.values()):
         heights = row + np.linspace(-0.3, 0.3, len(fairness.scores))

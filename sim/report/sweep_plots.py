@@ -108,7 +108,7 @@ def heat_map(panel: Axes, grid: Any, metric: str, limits: tuple[float, float]) -
         if not np.isnan(value):
             red, green, blue, _ = np.ravel(image.to_rgba(np.array([value])))
             ink = "black" if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else "white"
-            text = f"{value:.0%}" if is_rate(metric) else f"{value:.1f}"
+            text = f"{value:z.0%}" if is_rate(metric) else f"{value:.1f}"
             panel.text(column, row, text, ha="center", va="center", color=ink, fontsize=8)
     return image
 

@@ -57,8 +57,12 @@ def test_every_cell_is_reported_with_their_mean():
 
 
 def test_the_mean_of_identical_cells_is_no_surer_than_one_of_them():
-    cases = {"version": {"cases": {"a": {}, "b": {}, "c": {}}}}
-    one, three = (sim.compare(brawl(**more), STRONGER) for more in ({}, {"sweep": cases}))
+    cases = {
+        "version": {"cases": {"a": {}, "b": {"situation.edge": 1}, "c": {"situation.edge": 2}}}
+    }
+    one, three = (
+        sim.compare(brawl(**more), STRONGER, workers=1) for more in ({}, {"sweep": cases})
+    )
     assert three.difference["score"] == pytest.approx(one.difference["score"])
 
 
@@ -92,7 +96,7 @@ def test_pairings_come_largest_first():
 
 
 def test_a_conclusion_that_reverses_under_a_policy_is_flagged():
-    result = sim.compare(brawl(), STRONGER, each_policy=True)
+    result = sim.compare(brawl(), STRONGER, each_policy=True, workers=1)
     reversal = {"pairing": None, "rises_under": ["bold"], "falls_under": ["contrary"]}
     assert result.to_dict()["reversals"] == [reversal]
     assert not sim.compare(brawl(), STRONGER, each_policy=["bold"]).to_dict()["reversals"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim.balance import forces, pricing
+from sim.balance import arena, forces, pricing
 from tests.balance.planted import roster
 
 UNITS = {"One": {"power": 10}, "Two": {"power": 20}, "Odd": {"power": 37}}
@@ -31,7 +31,7 @@ def test_a_unit_worth_two_of_another_costs_double():
 
 
 def test_intervals_cover_the_truth_over_many_seeds(monkeypatch):
-    monkeypatch.setattr(pricing, "PAIRS_CHECKED", 2)
+    monkeypatch.setattr(arena, "PAIRS_CHECKED", 2)
     scenario = roster("brawl", UNITS, costs={"anchor": {"One": 10}})
     fits = [sim.costs(scenario, trials=2000, seed=seed).to_dict()["fitted"] for seed in range(25)]
     covered = [
@@ -70,6 +70,13 @@ def test_cells_and_their_mean():
     data = costs(anchor={"One": 10}, scenario={"sweep": {"units.Two.power": [12, 20]}}).to_dict()
     assert [cell["costs"]["Two"] for cell in data["cells"]] == [12, 20]
     assert data["costs"]["Two"] == 16
+
+
+def test_a_sweep_that_costs_never_reads_is_not_repeated():
+    more = {"attacker": {"units": [{"unit": "One"}]}, "sweep": {"attacker.units.One.count": [1, 2]}}
+    result = costs(scenario=more, trials=2000)
+    assert not result.to_dict()["cells"]
+    assert "changes nothing" in result.warnings[0]
 
 
 def test_a_duel_is_priced_by_the_games_battle():

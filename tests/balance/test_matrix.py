@@ -82,7 +82,7 @@ def test_cells_and_their_mean():
 
 
 def test_a_match_up_that_reverses_under_a_policy_is_flagged():
-    data = sim.matrix(roster("brawl", LADDER), each_policy=True, trials=3000).to_dict()
+    data = sim.matrix(roster("brawl", LADDER), each_policy=True, trials=3000, workers=1).to_dict()
     expected = {
         "entrant": "Low",
         "opponent": "High",

@@ -41,7 +41,7 @@ def test_only_the_planted_vice_is_an_upgrade_that_hurts(side):
 
 
 def test_a_battle_also_removes_each_unit_and_forbids_each_action():
-    result = sim.sensitivity(brawl(), trials=20_000)
+    result = sim.sensitivity(brawl(), trials=20_000, workers=1)
     found = scores(result)
     # Half the strength gives odds of 1 to 8, and double 8 to 1.
     assert found["one fewer", "removed"] == pytest.approx(1 / 9 - 0.5, abs=0.015)

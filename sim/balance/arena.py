@@ -1,0 +1,98 @@
+"""Playing random forces against each other, and how fair a list of costs proves."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from sim.balance.armoury import Armoury
+from sim.balance.cost_model import Battles
+from sim.balance.forces import Limits, pairs_by_cost, pairs_by_size
+from sim.dice import Column
+from sim.engine import ScenarioError
+from sim.files.cases import Case
+from sim.study.batches import spans_of
+from sim.study.intervals import ALPHA, Estimate
+from sim.study.options import Options
+from sim.study.runs import sample
+from sim.study.tally import RESULT
+
+FITTED, CURRENT, HEAD_COUNT = "fitted", "current", "head_count"
+PAIRS_CHECKED = 120
+_EQUAL = 0.02  # forces whose costs differ by less than this share are of equal cost
+
+
+class Fairness(NamedTuple):
+    """How fresh pairs of equal cost came out. Each pair plays from both seats."""
+
+    scores: Column  # of each pair's first force, over both seats
+    trials: int  # for each pair
+    seat_gap: float  # the mean distance from a half of a pair's attacker's score
+
+    @property
+    def mean_gap(self) -> Estimate:
+        """The mean distance of a pair's score from a half."""
+        gaps = np.abs(self.scores - 0.5)
+        mean, count = float(gaps.mean()), len(gaps)
+        reach = special.stdtrit(count - 1, 1 - ALPHA / 2) * gaps.std(ddof=1) / np.sqrt(count)
+        return Estimate(mean, max(mean - float(reach), 0.0), mean + float(reach))
+
+
+class Arena:
+    """Plays match-ups, each on trials of its own, so that their errors are independent."""
+
+    def __init__(self, options: Options, seed: int, notes: list[str]) -> None:
+        self._options, self._seed, self._notes, self._played = options, seed, notes, 0
+        self.rng = np.random.default_rng(seed)
+        self.examples: list[Case] = []  # enough to hold every unit's warnings
+
+    def play(
+        self, armouries: Sequence[Armoury], pairs: Column, trials: int, *, both_seats: bool = False
+    ) -> Battles:
+        """The pairs are dealt among the armouries, which are a sweep's cells."""
+        cases, kept, refusal = [], [], "the limits allow no two forces that differ"
+        for at, pair in enumerate(pairs):
+            armoury, seated = armouries[at % len(armouries)], [pair, pair[::-1]][: 1 + both_seats]
+            try:
+                cases += [armoury.case(forces)._replace(seed=self._seed) for forces in seated]
+                kept += seated
+            except ScenarioError as error:
+                refusal = error.problems[0].cause
+                self._notes.append(f"Some random forces were left out: {refusal}.")
+        if len(cases) < 2 + 2 * both_seats:
+            raise ScenarioError(f"no random forces can be played: {refusal}", "costs.size")
+        starts = self._played + trials * np.arange(len(cases))
+        self._played += trials * len(cases)
+        spans = [s for at, n in enumerate(starts.tolist()) for s in spans_of(at, n, n + trials)]
+        counts = [tally.counts[RESULT] for tally in sample(cases, spans, self._options)]
+        self.examples += [cases[at] for at in np.unique(np.any(kept, axis=1).argmax(axis=0))]
+        scores = np.array([count[1] + count[0] / 2 for count in counts]) / trials
+        return Battles(np.array(kept), scores, np.full(len(cases), trials))
+
+
+def fairness_of(
+    costs: Sequence[float], armouries: Sequence[Armoury], judge: Arena, trials: int
+) -> dict[str, Fairness]:
+    """Try these costs, beside the current points and equal head-counts, where there are pairs."""
+    limits, current = armouries[0].limits, [unit.points for unit in armouries[0].units]
+    drawn = {FITTED: _equal_pairs(judge.rng, limits, np.array(costs))}
+    if all(current):
+        drawn[CURRENT] = _equal_pairs(judge.rng, limits, np.array(current))
+    drawn[HEAD_COUNT] = pairs_by_size(judge.rng, limits, PAIRS_CHECKED)
+    found, each = {}, trials // 2
+    for name, pairs in drawn.items():
+        if len(pairs) > 1:
+            first, second = (
+                judge.play(armouries, pairs, each, both_seats=True).scores.reshape(-1, 2).T
+            )
+            seat_gap = float(np.abs((first + second) / 2 - 0.5).mean())
+            found[name] = Fairness((first + 1 - second) / 2, 2 * each, seat_gap)
+    return found
+
+
+def _equal_pairs(rng: np.random.Generator, limits: Limits, costs: Column) -> Column:
+    pairs = pairs_by_cost(rng, limits, costs, 3 * PAIRS_CHECKED)
+    first, second = (pairs @ costs).T
+    kept: Column = pairs[np.abs(np.log(first / second)) < _EQUAL][:PAIRS_CHECKED]
+    return kept
