@@ -26,7 +26,7 @@ defender:
 situation: {cover: soft, turns: 4}
 
 sweep:
-  situation.distance: {from: 1, to: 33, step: 4}
+  situation.distance: {from: 1, to: 17, step: 2}
   force:
     cases:
       mounted: {}

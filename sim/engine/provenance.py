@@ -18,8 +18,8 @@ class _Record:
     """What this process has loaded."""
 
     def __init__(self) -> None:
-        self.digests: dict[Path, str] = {}  # of each source file, as it was when loaded
-        self.history: list[str] = []  # in order, since a later plug-in replaces an earlier one
+        # Of each file as it was loaded, in order: a later plug-in may replace an earlier one.
+        self.digests: dict[Path, str] = {}
         self.loading = 0
         self.untraceable = False
 
@@ -30,19 +30,20 @@ _record = _Record()
 def plugin_fingerprint() -> str | None:
     """A hash of the source of every plug-in loaded, or "" if there are none.
 
-    None if something was registered outside a plug-in, as in a notebook: its source is unknown.
+    None if the code in use cannot be told: something was registered outside a plug-in, as in a
+    notebook, or a plug-in was reloaded after an edit, and scenarios may hold either version.
     """
     if _record.untraceable:
         return None
-    return sha256(" ".join(_record.history).encode()).hexdigest() if _record.history else ""
+    digests = " ".join(_record.digests.values())
+    return digests and sha256(digests.encode()).hexdigest()
 
 
 def note_source(file: Path, source: bytes) -> None:
     """Count a file as part of a plug-in."""
-    digest = _record.digests[file] = sha256(source).hexdigest()
-    if digest in _record.history:
-        _record.history.remove(digest)
-    _record.history.append(digest)
+    digest = sha256(source).hexdigest()
+    _record.untraceable |= _record.digests.pop(file, digest) != digest
+    _record.digests[file] = digest
 
 
 def note_registration() -> None:

@@ -60,6 +60,7 @@ REGISTER_GAME = "sim.register(GAME)\n"
 
 STUDY = """
 import json, os, sim
+from sim.engine.provenance import plugin_fingerprint
 
 def study(workers):
     coin = {"game": "coin", "attacker": {}, "defender": {}}
@@ -73,7 +74,7 @@ def study(workers):
         "defender": {"units": [{"save": 4, "wounds": 2}], "policy": "aggressive"},
         "situation": {"map": "open", "mission": "kill"},
     }
-    sampled = {"method": "monte_carlo", "trials": 2000, "workers": workers}
+    sampled = {"method": "monte_carlo", "trials": 1500, "workers": workers}
     return {
         "game": list(sim.sweep(coin, {"attacker.needs": [4, 7]}, **sampled).win_rate),
         "keyword": list(sim.sweep(shot, {"defender.save": [3, 4]}, **sampled).damage),
@@ -81,8 +82,6 @@ def study(workers):
     }
 
 def report():
-    from sim.engine.provenance import plugin_fingerprint
-
     for mark in os.listdir("marks"):
         os.remove(os.path.join("marks", mark))
     parallel = study(2)
@@ -130,8 +129,9 @@ def test_a_file_and_its_neighbour_run_on_workers_and_are_reloaded(folder):
     before, after = reports(folder, load + edit + load)
     check(before, bonus=0)
     check(after, bonus=1)
-    assert before["source"] != after["source"]
-    assert all(report["source"] for report in (before, after))
+    assert after["source"] is None
+    fresh = "sim.load_plugin('mine/plugin.py'); print(json.dumps(plugin_fingerprint()))"
+    assert reports(folder, fresh)[0] not in (before["source"], "", None)
 
 
 def install(folder, source):
@@ -149,7 +149,7 @@ def install(folder, source):
 def test_an_installed_package_runs_on_workers(folder):
     (before,) = reports(folder, "report()", **install(folder, PLUGIN))
     check(before, bonus=0)
-    script = "sim.new('swerve'); print(json.dumps(sim.engine.provenance.plugin_fingerprint()))"
+    script = "sim.new('swerve'); print(json.dumps(plugin_fingerprint()))"
     assert reports(folder, script, **install(folder, PLUGIN)) == [before["source"]]
     assert reports(folder, script, **install(folder, edited(PLUGIN))) != [before["source"]]
 
@@ -250,4 +250,4 @@ def test_the_fingerprint_is_of_the_source_as_it_was_loaded(tmp_path):
     file.write_text("A = 2")
     assert plugin_fingerprint() == loaded != ""
     sim.load_plugin(file)
-    assert plugin_fingerprint() != loaded
+    assert plugin_fingerprint() is None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.dice import Column, Trials
+from sim.dice import Column, Trials, Value
 from sim.dice.merging import distinct_rows
 from sim.games.swerve.actions import Seat
 
@@ -71,7 +71,7 @@ def _knapsack(seat: Seat, uses: list[_Use], hands: int) -> Column:
     limit = min(limit or 0, sum(slots[use.options[0]] for use in uses))
 
     # The best gain for each budget of power and of tactics, and what each use went on to get it.
-    best: Column = np.zeros((power + 1, limit + 1, 1), np.int64)
+    best: Value = np.zeros((power + 1, limit + 1, 1), np.int64)
     choices: list[Column] = []
     for use in uses:
         before = best = best + np.zeros(use.held.shape, np.int64)
