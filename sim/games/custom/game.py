@@ -75,7 +75,7 @@ def _mode(rules: str, name: str) -> Any:
     return next(mode for mode in _made(rules).game.modes if mode.name == name)
 
 
-def _game(rules: str) -> Game:
+def _game(rules: str) -> Any:
     return _made(rules).game
 
 

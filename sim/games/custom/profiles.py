@@ -15,6 +15,10 @@ from sim.games.custom.stats import compiled
 from sim.games.custom.steps import Attack, settled
 
 Values = tuple[tuple[str, Any], ...]  # by what follows the owner: ".toughness", " has fly"
+_BY_TYPE = {
+    "ranged": {"ranged": 1, "melee": 0, "charged": 0},
+    "melee": {"ranged": 0, "melee": 1, "distance": 0},
+}
 _ON_ONE_MODEL = "<damage to one model>"
 
 
@@ -127,11 +131,8 @@ def attack_between(book: Rulebook, attacker: Profile, arm: Arm, target: Profile)
         wanted = "shoot" if arm.type == "ranged" else "fight"
         raise ScenarioError(f"a {arm.type} weapon needs the steps of `{wanted}`", "rules")
     parry = next(iter(target.usable("melee")), target.unarmed)
-    cards = {"attacker": attacker, "weapon": arm, "target": target, "target_weapon": parry}
-    fixed = {"distance": 0} if arm.type == "melee" else {"charged": 0}
-    read = reader(
-        book, cards, ranged=int(arm.type == "ranged"), melee=int(arm.type == "melee"), **fixed
-    )  # type: ignore[arg-type]
+    cards: dict[str, Profile | Arm] = {"attacker": attacker, "target": target}
+    read = reader(book, cards | {"weapon": arm, "target_weapon": parry}, **_BY_TYPE[arm.type])
     steps = settled(book.sequences[source], read)
     room = tuple(
         (role, _room(role, unit.health))

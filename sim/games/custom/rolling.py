@@ -1,18 +1,17 @@
 """Rolling one step's pool: re-rolls first, then explosions, then the dice that are kept."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from sim.dice import MAX_DICE, Column, TooManyStates, Trials, Value, explode
+from sim.dice import MAX_DICE, Column, RuleError, TooManyStates, Trials, Value, explode
 from sim.dice.trials import Tally
 from sim.games.custom.amounts import store, value_of
-from sim.games.custom.faces import POSITION, SUCCESS, Faces
+from sim.games.custom.faces import POSITION, SUCCESS, Face, Faces
 from sim.games.custom.language.tree import Expr, Node, apply, choice, evaluate, name, negated
-from sim.games.custom.steps import ALL, PATTERNS, Roll, Step
+from sim.games.custom.steps import ALL, PATTERNS, SHOWING, Roll, Step, showing
 
 _COUNT, _AGAIN, _EXTRA, _REROLLS = "<dice>", "<to re-roll>", "<exploded>", "<re-rolls left>"
 
@@ -21,11 +20,10 @@ def roll_step(t: Trials, step: Step, label: str, wanted: Collection[str]) -> Non
     """Add the `wanted` results to the step's columns."""
     assert step.roll is not None
     pool = _Pool(t, step.roll, label)
-    scores = {step.column(result): step.roll.score(result) for result in wanted}
-    patterns = {result: step.column(result) for result in wanted if result in PATTERNS}
-    if patterns or not (step.roll.keep == ALL or _is_plain(step.roll)):
-        scores = {column: scores[column] for column in scores if column not in patterns.values()}
-        pool.roll_face_by_face(scores, patterns)
+    together = {r: step.column(r) for r in wanted if r in PATTERNS or r.startswith(SHOWING)}
+    scores = {step.column(r): step.roll.score(r) for r in wanted if r not in together}
+    if together or not (step.roll.keep == ALL or _is_plain(step.roll)):
+        pool.roll_face_by_face(scores, together)
     else:
         pool.roll([scores] * len(step.roll.pools), keeping=step.roll.keep != ALL)
 
@@ -47,6 +45,8 @@ class _Pool:
         t[_REROLLS] = np.maximum(value_of(t, rule.reroll_failures), 0)
         for at, ((count, die), own) in enumerate(zip(rule.pools, scores, strict=True)):
             label = f"{self.label} ({at + 1}: {die.name})" if len(scores) > 1 else self.label
+            if rule.worth is None and not die.numbers:
+                raise RuleError(f"{self.label} needs a die with numbers, and {die.name} has none")
             store(t, _COUNT, count, f"{label}, number of dice")
             if keeping:
                 end = "lowest" if rule.keep_lowest else "highest"
@@ -107,35 +107,43 @@ class _Pool:
         runs = groupby(faces, lambda face: [score[face].tolist() for score in failing])
         return [(min(run), max(run)) for run in (list(faces) for _, faces in runs)]
 
-    def roll_face_by_face(self, scores: dict[str, Expr], patterns: dict[str, str]) -> None:
+    def roll_face_by_face(self, scores: dict[str, Expr], together: dict[str, str]) -> None:
         """Count the dice that show each face, and work out the results from those counts."""
-        t, rule = self.t, self.rule
+        t, dice = self.t, [die for _, die in self.rule.pools]
+        self.roll(
+            [
+                {showing(at, f): apply("==", name(POSITION), die.faces.index(f)) for f in die.faces}
+                for at, die in enumerate(dice)
+            ]
+        )
         faces = {
-            f"<showing {at} {face}>": (at, die, die.faces.index(face))
-            for at, (_, die) in enumerate(rule.pools)
-            for face in die.faces
+            showing(at, face): (die, face) for at, die in enumerate(dice) for face in die.faces
         }
-        counts: list[dict[str, Expr]] = [{} for _ in rule.pools]
-        for column, (at, _, position) in faces.items():
-            counts[at][column] = apply("==", name(POSITION), position)
-        self.roll(counts)
-        rising = sorted(faces, key=lambda column: faces[column][1].faces[faces[column][2]].rank)
-        kept = self._kept(np.array([t[column] for column in rising]))
+        faces = dict(sorted(faces.items(), key=lambda item: item[1][1].rank))
+        kept = self._kept(np.array([t[column] for column in faces]))
         t.drop(*faces)
-        alike: dict[Any, Value] = defaultdict(int)
-        for column, showing in zip(rising, kept, strict=True):
-            _, die, position = faces[column]
-            alike[die.faces[position]] = alike[die.faces[position]] + showing
-            for result, score in scores.items():
-                t[result] = t[result] + showing * self._by_face(die, score)[position]
-        for result, column in patterns.items():
-            t[column] = _pattern(result, [face.number or 0 for face in alike], [*alike.values()])
 
-    def _kept(self, showing: Column) -> Column:
+        def by_face(score: Expr) -> Column:
+            tables = {die: self._by_face(die, score) for die in dice}
+            rows = [tables[die][die.faces.index(face)] for die, face in faces.values()]
+            return np.array(np.broadcast_arrays(*rows))
+
+        for column, score in scores.items():
+            t[column] = t[column] + (kept * by_face(score)).sum(axis=0)
+        shown = [face for _, face in faces.values()]
+        for result, column in together.items():
+            if result == "highest_success":
+                t[column] = _pattern("highest", shown, kept * by_face(name(SUCCESS)))
+            elif result in PATTERNS:
+                t[column] = _pattern(result, shown, kept)
+            else:
+                t[column] = kept[list(faces).index(result)]
+
+    def _kept(self, counts: Column) -> Column:
         keep, lowest = value_of(self.t, self.rule.keep), value_of(self.t, self.rule.keep_lowest)
-        below = showing.cumsum(axis=0) - showing
-        ahead = np.where(lowest, below, showing.sum(axis=0) - below - showing)
-        kept: Column = np.clip(keep - ahead, 0, showing)
+        below = counts.cumsum(axis=0) - counts
+        ahead = np.where(lowest, below, counts.sum(axis=0) - below - counts)
+        kept: Column = np.clip(keep - ahead, 0, counts)
         return kept
 
     def _spend(self, column: str) -> Value:
@@ -168,10 +176,12 @@ def _between(first: int, last: int) -> Expr:
     return choice(apply(">=", name(POSITION), first), apply("<=", name(POSITION), last))
 
 
-def _pattern(result: str, numbers: list[int], counts: list[Column]) -> Value:
-    """`numbers` rise. With no dice, each result is 0."""
-    showing = np.array(counts)
+def _pattern(result: str, faces: list[Face], counts: Column) -> Value:
+    """`faces` rise, and `counts` is by (face, row). Without enough dice, a result is 0."""
     if result == "matches":
-        return showing.max(axis=0)
-    order = slice(None, None, -1 if result == "highest" else 1)
-    return np.array(numbers)[order][(showing[order] > 0).argmax(axis=0)] * showing.any(axis=0)
+        same = np.array([[face == other for other in faces] for face in faces])
+        return (same @ counts).max(axis=0)
+    order = slice(None, None, 1 if result == "lowest" else -1)
+    reached = counts[order].cumsum(axis=0) >= (2 if result == "second_highest" else 1)
+    numbers = np.array([face.number or 0 for face in faces])
+    return numbers[order][reached.argmax(axis=0)] * reached[-1]

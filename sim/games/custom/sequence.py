@@ -11,7 +11,7 @@ from sim.engine.outcomes import Odds, solve
 from sim.games.custom.amounts import do_times, store, value_of
 from sim.games.custom.language.tree import Expr, apply, has_dice, name, names
 from sim.games.custom.rolling import roll_step
-from sim.games.custom.steps import OPPOSED_RESULTS, RESULT, Attack, Step
+from sim.games.custom.steps import OPPOSED_RESULTS, RESULT, SHOWING, Attack, Step
 
 MAX_DAMAGE = 30_000
 DAMAGE_TO = {"target": "dealt", "attacker": "taken"}  # columns
@@ -144,7 +144,11 @@ def _oppose(t: Trials, step: Step) -> None:
 def _narrate(t: Trials, step: Step, wanted: list[str]) -> None:
     results = {result: int(t[step.column(result)][0]) for result in wanted}
     value = results.pop(RESULT)
-    told = [f"{n} {result}" for result, n in results.items() if result not in OPPOSED_RESULTS]
+    told = [
+        f"{result.replace('_', ' ')} {number}"
+        for result, number in results.items()
+        if result not in OPPOSED_RESULTS and not result.startswith(SHOWING)
+    ]
     if step.roll:
         modifiers = Modifiers({why: value_of(t, amount) for why, amount in step.roll.modifiers})
         net = int(np.ravel(value_of(t, step.roll.modifier()))[0])

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sim.games.custom.faces import NUMBER, SUCCESS, SYMBOL
+from sim.games.custom.faces import NUMBER, SUCCESS, SYMBOL, Face
 from sim.games.custom.language.tree import (
     Expr,
     Node,
@@ -19,7 +19,13 @@ from sim.games.custom.language.tree import (
 ALL = 10_000  # more dice than any pool holds
 RESULT = "result"
 OPPOSED_RESULTS = ("won", "lost", "tied", "margin")
-PATTERNS = ("highest", "lowest", "matches")  # results that depend on several dice together
+# Results that depend on several dice together.
+PATTERNS = ("highest", "second_highest", "lowest", "matches", "highest_success")
+SHOWING = "<showing"  # the start of each result that counts the dice on one face
+
+
+def showing(pool: int, face: Face) -> str:
+    return f"{SHOWING} {pool} {face}>"
 
 
 class Roll(NamedTuple):

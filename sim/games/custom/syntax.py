@@ -14,7 +14,7 @@ HOLDERS = ("weapon", "attacker", "target", "target_weapon", "unit")
 
 Expression = Annotated[Any, WithJsonSchema({"type": ["string", "number", "boolean"]})]
 Several = Annotated[Any, WithJsonSchema({"type": ["string", "number", "array", "object"]})]
-Few = Field(default_factory=dict, max_length=MAX_ENTRIES)
+Few: Any = Field(default_factory=dict, max_length=MAX_ENTRIES)
 
 
 class Stat(Model):
@@ -64,13 +64,14 @@ class Changes(Model):
 
 
 class Step(Changes):
-    """One of `roll`, `total`, `value` and `damage` says what kind of step it is."""
+    """One of `roll`, `total`, `look_at`, `value` and `damage` says what kind of step it is."""
 
     name: Text = ""
     roll: Several = None
     total: Several = None
     value: Expression = None
     damage: Expression = None
+    look_at: Text | None = None
     count: Several = None
     modifier_cap: Expression = None
     explode_limit: Annotated[Whole, Field(ge=1, le=50)] = EXPLODE_LIMIT
@@ -86,6 +87,7 @@ class Effect(Changes):
 
 
 class KeywordRule(Effect):
+    drawback: Flag = False
     also: Annotated[tuple[Effect, ...], Field(max_length=10)] = ()
 
 

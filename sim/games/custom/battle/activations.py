@@ -33,9 +33,13 @@ def activate(battle: Battle, who: Who, *, scoring: bool) -> None:
     battle.ready[who.side].put(who.at, False)
     battle.goals.assign(who, battle.models, stake=_STAKE if scoring else _STAKE_BEFORE_SCORING)
     actions = battle.armoury.actions.take(battle.state(who))
-    limits = (rules.moves_per_activation, rules.attacks_per_activation, 0)
     act = Activation(
-        who, actions, *(np.full_like(actions, limit) for limit in limits), np.zeros(who.size, bool)
+        who,
+        actions,
+        moves=np.full_like(actions, rules.moves_per_activation),
+        attacks=np.full_like(actions, rules.attacks_per_activation),
+        how=np.zeros_like(actions),
+        free_fight=np.zeros(who.size, bool),
     )
     if field.log:
         wounds, models = field.forces[who.side].wounds, battle.models[who.side]

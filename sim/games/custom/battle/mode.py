@@ -69,7 +69,15 @@ class CustomBattle(RulesMode, BattleMode[Setup]):
             for entry in entries(self.book, matchup, side)
             if not entry.profile.arms
         ]
-        return [*super().notes(matchup), *self.rule_notes(matchup, matchup.defender), *unarmed]
+        long_reach = [
+            f"{weapon.label} is a melee weapon, so it reaches only enemies in contact."
+            for side in matchup[:2]
+            for unit in side.units
+            for weapon in unit.weapons
+            if weapon.type == "melee" and (weapon.range or 0) > CONTROL_RANGE
+        ]
+        own = self.rule_notes(matchup, matchup.defender)
+        return [*super().notes(matchup), *own, *unarmed, *long_reach]
 
     def shape(self, setup: Setup) -> Hashable:
         return setup.terms

@@ -39,7 +39,7 @@ class Planner:
         self.engaged = outlook.here.engaged
         self.state = battle.state(who)
         enemy_states = outlook.of_lanes(battle.states(1 - who.side)).astype(np.intp)
-        self.pairs = enemy_states + self.state * np.intp(armoury.states)
+        self.pairs: Column = enemy_states + self.state * np.intp(armoury.states)
         self.can_shoot = self.can(SHOOT) & ~self.engaged & bool(armoury.bands)
         self.shot, self.gun, self.mark = self._best_shot()
         in_the_open, in_cover = (threat.take(self.pairs) for threat in armoury.gun_threat)

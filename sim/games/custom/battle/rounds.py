@@ -50,8 +50,7 @@ def _coin(battle: Battle) -> Column:
 
 
 def _anyone_ready(battle: Battle) -> Column:
-    anyone: Column = battle.ready[ATTACKER].any(axis=0) | battle.ready[DEFENDER].any(axis=0)
-    return anyone
+    return np.asarray(battle.ready[ATTACKER].any(axis=0) | battle.ready[DEFENDER].any(axis=0))
 
 
 def _whole_sides(battle: Battle, first: Column) -> Process:

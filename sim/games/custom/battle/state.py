@@ -53,7 +53,7 @@ class Activation(NamedTuple):
     free_fight: Column
 
     def pick(self, index: Column) -> "Activation":
-        return Activation(self.who.pick(index), *(column[index] for column in self[1:]))  # type: ignore[index]
+        return Activation(self.who.pick(index), *(column[index] for column in self[1:]))
 
 
 class Battle:

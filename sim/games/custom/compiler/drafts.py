@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sim.engine.errors import fold
+from sim.engine.errors import fold, suggestion
 from sim.games.custom import syntax
 from sim.games.custom.compiler.checking import Checker, as_list
-from sim.games.custom.compiler.pools import read_faces, read_keep, read_pools, read_worth
+from sim.games.custom.compiler.pools import looked_at, read_faces, read_keep, read_pools, read_worth
 from sim.games.custom.faces import SUCCESS, Faces
 from sim.games.custom.language.parser import parse
 from sim.games.custom.language.terms import Scope, Term, condition, whole, without_dice
@@ -21,7 +21,7 @@ from sim.games.custom.language.tree import (
 )
 from sim.games.custom.steps import ALL, OPPOSED_RESULTS, PATTERNS, RESULT, Roll, Step
 
-_ANY_STEP = ("name", "when", "plus", "becomes", "held_by", "step", "also")
+_ANY_STEP = ("name", "when", "plus", "becomes", "held_by", "step", "also", "drawback")
 _MARKED = ("critical_on", "fumble_on", "explode_on", "reroll_on")
 _ANY_POOL = (*_MARKED, "extra_dice", "keep", "explode_limit", "against", "ties")
 _MODIFIED = ("modifier", "modifier_cap")
@@ -32,9 +32,11 @@ LINES = {
     "needs_at_most": (*_ANY_POOL, *_COMPARED),
     "count": (*_ANY_POOL, "roll", "reroll_failures"),
     "total": (*_ANY_POOL, *_MODIFIED),
+    "look_at": ("count", "against", "ties"),
     "value": ("against", "ties"),
     "damage": ("for_each", "to"),
 }
+_KINDS: tuple[str, ...] = ("roll", "total", "look_at", "value", "damage")
 _READINGS = ("needs", "needs_at_most", "count")
 
 
@@ -53,9 +55,11 @@ def written_lines(changes: syntax.Changes) -> dict[str, Any]:
 
 def kind_of(written: syntax.Step) -> str:
     lines = written_lines(written)
-    kinds = [kind for kind in ("roll", "total", "value", "damage") if kind in lines]
+    kinds = [kind for kind in _KINDS if kind in lines]
     if len(kinds) != 1:
-        raise ValueError("a step has exactly one of `roll`, `total`, `value` and `damage`")
+        raise ValueError(
+            "a step has exactly one of `roll`, `total`, `look_at`, `value` and `damage`"
+        )
     if kinds == ["roll"] and len(kinds := [kind for kind in _READINGS if kind in lines]) != 1:
         raise ValueError(
             "a `roll` has exactly one of `needs`, `needs_at_most` and `count`. "
@@ -66,7 +70,13 @@ def kind_of(written: syntax.Step) -> str:
 
 class Draft:
     def __init__(
-        self, label: str, written: syntax.Step, scope: Scope, dice: Mapping[str, Faces], place: str
+        self,
+        label: str,
+        written: syntax.Step,
+        scope: Scope,
+        dice: Mapping[str, Faces],
+        earlier: Mapping[str, "Draft"],
+        place: str,
     ) -> None:
         self.kind, self.scope = kind_of(written), scope
         self.step = Step(label, (RESULT,), ties=written.ties)
@@ -79,6 +89,8 @@ class Draft:
         with check.at(f"{place}.{line}") as at:
             if line in ("roll", "total"):
                 self._start_roll(getattr(written, line), dice, at)
+            elif line == "look_at":
+                self._start_looking(written, earlier)
             else:
                 term = whole(parse(getattr(written, line), scope, at))
                 victim = written.to if line == "damage" else ""
@@ -95,13 +107,26 @@ class Draft:
             self.dice.pools, sums, under=under, explode_limit=syntax.EXPLODE_LIMIT
         )._asdict()
 
+    def _start_looking(self, written: syntax.Step, earlier: Mapping[str, "Draft"]) -> None:
+        rolls = {label: draft for label, draft in earlier.items() if draft.roll}
+        if (label := str(written.look_at).casefold()) not in rolls:
+            raise ValueError(
+                f"expected an earlier step that rolls dice. {suggestion(label, rolls)}"
+            )
+        if rolls[label].dice.by_stat:
+            raise ValueError("the dice of that step come from a stat, so their faces are unknown")
+        if written.count is None:
+            raise ValueError("say which of its dice to `count`")
+        self.seen = rolls[label]
+
     def terms(self, *, opposed: bool = True) -> dict[str, Term]:
         """What later rules may ask of this step."""
         results = {}
         if self.roll:
             counted = ["failures"] * (not self.roll["sums"])
             counted += [f"{kind}s" for kind in ("critical", "fumble") if self.roll[f"{kind}_on"]]
-            results = dict.fromkeys([*counted, *PATTERNS, *self.dice.symbols], "whole")
+            patterns = PATTERNS[:-1] if self.roll["sums"] else PATTERNS
+            results = dict.fromkeys([*counted, *patterns, *self.dice.symbols], "whole")
         if opposed and self.step.against is not None:
             results |= {word: "whole" if word == "margin" else "truth" for word in OPPOSED_RESULTS}
         columns = {self.step.column(result): kind for result, kind in results.items()}
@@ -142,6 +167,10 @@ class Draft:
         if line in ("needs", "needs_at_most"):
             usual = {} if roll["needs"] is None else {"usual": Term(roll["needs"])}
             roll["needs"] = choice(guard, fixed(written, **usual), roll["needs"])
+        elif line == "count" and not roll:
+            worth = read_worth(written, scope, self.seen.dice, place)
+            worth = _without_success(worth) if self.seen.roll["sums"] else worth
+            self.step = self.step._replace(value=looked_at(self.seen.finished(), worth, place))
         elif line == "count":
             roll["worth"] = _without_success(read_worth(written, scope, self.dice, place))
         elif line == "modifier":
@@ -155,6 +184,8 @@ class Draft:
             (count, die), *others = roll["pools"]
             roll["pools"] = ((apply("+", count, choice(guard, amount())), die), *others)
         elif line == "keep":
+            if not (self.dice.numbers or self.dice.by_stat):
+                raise ValueError("these dice have no numbers by which to find the best")
             count, lowest = read_keep(written, scope, place, under=roll["under"])
             roll["keep"] = choice(guard, count, roll["keep"])
             roll["keep_lowest"] = choice(guard, lowest, roll["keep_lowest"])

@@ -12,7 +12,7 @@ from sim.games.custom.language.terms import Term, identifier
 from sim.games.custom.language.tree import Expr, name
 
 _HEADING = re.compile(r"""([^\W\d_][\w '\-!]{0,39}?)(?:\s+\(?(X)([+"]?)\)?)?""")
-_ONLY_A_MARK = {"held_by", "also"}
+_ONLY_A_MARK = {"held_by", "also", "drawback"}
 
 
 class Effect(NamedTuple):
@@ -36,7 +36,7 @@ class Keywords:
         self.effects: list[Effect] = []
         for heading, rule in written.items():
             with check.at(f"rules.keywords.{heading}") as place:
-                self.all.append(keyword := self._keyword(heading))
+                self.all.append(keyword := self._keyword(heading, drawback=rule.drawback))
                 parts = {place: rule} | {f"{place}.also.{n}": e for n, e in enumerate(rule.also)}
                 for at, part in parts.items():
                     holder = part.held_by or rule.held_by or "weapon"
@@ -46,15 +46,16 @@ class Keywords:
                         with check.at(f"{at}.step"):
                             self._add(keyword, holder, part, at, steps)
 
-    def _keyword(self, heading: str) -> Keyword:
+    def _keyword(self, heading: str, *, drawback: bool) -> Keyword:
         match: Any = _HEADING.fullmatch(heading.strip())
         if not match or match[1].split()[-1].isdecimal():
             raise ValueError("expected a keyword such as `Furious`, `Piercing X` or `Lethal X+`")
         if identifier(match[1]) in [identifier(keyword.name) for keyword in self.all]:
             raise ValueError(f"{shown(match[1])} is defined twice")
-        suffix = match[3] or ""
+        value: Any = "required" if match[2] else "none"
+        suffix: Any = match[3] or ""
         step = 5 if suffix == "+" else 1
-        return Keyword(match[1], "required" if match[2] else "none", suffix, step=step)  # type: ignore[arg-type]
+        return Keyword(match[1], value, suffix, step=step, drawback=drawback)
 
     def _add(
         self, keyword: Keyword, holder: str, part: syntax.Effect, place: str, steps: Collection[str]

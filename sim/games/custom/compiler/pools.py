@@ -11,7 +11,8 @@ from sim.games.custom.compiler.tables import read_span
 from sim.games.custom.faces import IS_HIGHEST, IS_LOWEST, NUMBER, SUCCESS, SYMBOL, Faces, numbered
 from sim.games.custom.language.parser import parse
 from sim.games.custom.language.terms import DICE, Scope, Term, whole, without_dice
-from sim.games.custom.language.tree import Expr, apply, choice, either, name, negated, total
+from sim.games.custom.language.tree import Expr, apply, bind, choice, either, name, negated, total
+from sim.games.custom.steps import Step, showing
 
 MAX_POOLS = 8
 _KEEP = re.compile(r"(?:the )?(best|worst|highest|lowest)\b(.*)", re.IGNORECASE)
@@ -22,7 +23,7 @@ _FACE_WORDS = {
     "successes": name(SUCCESS),
     "failures": negated(name(SUCCESS)),
 }
-FACE_WORDS = (*_FACE_WORDS, "face")
+FACE_WORDS = (*_FACE_WORDS, "face", "success")
 
 
 class Dice(NamedTuple):
@@ -104,6 +105,24 @@ def read_worth(written: Any, scope: Scope, dice: Dice, place: str) -> Expr:
     return total(parts)
 
 
+def looked_at(step: Step, worth: Expr, place: str) -> Expr:
+    """What the dice of an earlier step are worth when they are counted afresh."""
+    assert step.roll is not None
+    roll, parts = step.roll, []
+    for at, (_, die) in enumerate(roll.pools):
+        for face in dict.fromkeys(die.faces):
+
+            def read(asked: str, die: Faces = die, row: int = die.faces.index(face)) -> Expr:
+                if asked == SUCCESS:
+                    return bind(roll.success(), read)
+                column = die.column(asked)
+                return name(asked) if column is None else int(column[row, 0])
+
+            dice = name(step.column(showing(at, face)))
+            parts.append(apply("*", dice, bind(worth, read), place))
+    return total(parts)
+
+
 def _faces(written: Any, scope: Scope, dice: Dice, place: str) -> Expr:
     word, face = fold(written), name(NUMBER)
     if word in _FACE_WORDS:
@@ -120,7 +139,8 @@ def _faces(written: Any, scope: Scope, dice: Dice, place: str) -> Expr:
     if open_ended := _OPEN_ENDED.fullmatch(str(written)):
         limit = without_dice(whole(parse(open_ended[1], scope, place))).expr
         return apply("<=" if fold(open_ended[2]) == "orless" else ">=", face, limit)
-    term = without_dice(parse(written, scope.plus({"face": Term(face)}), place))
+    die = {"face": Term(face), "success": Term(name(SUCCESS), "truth")}
+    term = without_dice(parse(written, scope.plus(die), place))
     if term.kind != "truth":
         raise ValueError(f"write `{written}+` for that or more, or `face = {written}` for it alone")
     return term.expr

@@ -11,7 +11,7 @@ from sim.games.custom.compiler.pools import FACE_WORDS
 from sim.games.custom.faces import Faces
 from sim.games.custom.language.terms import Scope, Term
 from sim.games.custom.language.tree import choice, name, names
-from sim.games.custom.steps import OPPOSED_RESULTS, PATTERNS, Step
+from sim.games.custom.steps import OPPOSED_RESULTS, PATTERNS, SHOWING, Step
 
 OWNERS = ("attacker", "target", "weapon", "target_weapon", "unit")
 RESERVED = (*OWNERS, *FACE_WORDS, "usual", "x", "all")
@@ -36,6 +36,7 @@ def compile_steps(
     }
     scope = replace(scope, too_early={**scope.too_early, **later})
     steps: list[Step] = []
+    drafts: dict[str, Draft] = {}
     for position, step in enumerate(written):
         label, at = label_of(step), f"{place}.{position}"
         terms = _stand_ins(label.casefold(), dice)
@@ -43,13 +44,20 @@ def compile_steps(
             if not label:
                 raise ValueError("this step needs a `name`")
             key = new_name(label, [*RESERVED, *scope.terms, *scope.tables, *dice])
-            draft = Draft(label, step, scope, dice, at)
+            draft = drafts[key] = Draft(label, step, scope, dice, drafts, at)
             _fill_in(draft, step, at, [effect for effect in effects if effect.step == key], check)
             terms = draft.terms()
             steps.append(draft.finished())
             _check_ties(step, steps, at, check)
         scope = scope.plus(terms)
-    return tuple(steps), scope
+    read = sorted(names(tuple(steps)))
+    return tuple(_with_faces_seen(step, read) for step in steps), scope
+
+
+def _with_faces_seen(step: Step, read: list[str]) -> Step:
+    """A step that a later one looks at also reports how many dice show each face."""
+    seen = [text.partition(".")[2] for text in read if text.startswith(step.column(SHOWING))]
+    return step._replace(results=(*step.results, *seen))
 
 
 def _fill_in(
@@ -64,7 +72,7 @@ def _fill_in(
         for effect in effects:
             lines, scope = written_lines(effect.written), draft.scope.plus(effect.terms)
             # A keyword that changes only the result may depend on the roll.
-            late = not set(lines) - {"held_by", "step", "also", "when", "plus", "becomes"}
+            late = set(lines) <= {"held_by", "step", "also", "drawback", "when", "plus", "becomes"}
             if late and not results:
                 continue
             with check.at(f"{effect.place}.when") as at:
@@ -83,6 +91,8 @@ def _check_ties(written: syntax.Step, steps: list[Step], place: str, check: Chec
             raise ValueError("both are rolled again, so `against` must name the step just before")
         if written.ties == "reroll" and any(step.victim for step in steps[-2:]):
             raise ValueError("damage cannot be rolled again")
+        if [step.ties for step in steps[-2:]] == ["reroll", "reroll"]:
+            raise ValueError("the step before is already rolled again on its own ties")
 
 
 def _stand_ins(step: str, dice: Mapping[str, Faces]) -> dict[str, Term]:

@@ -1,7 +1,7 @@
 """The designer's tables. A look-up compiles to a choice between the rows."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from sim.games.custom.language.tree import LARGEST, Expr, Node, apply, choice, n
 MAX_ROWS = 100
 MAX_CELLS = 1000
 _N = r"([+-]?\d{1,6})"
-_SPANS = {
+_SPANS: dict[re.Pattern[str], Callable[..., tuple[int, int]]] = {
     re.compile(_N): lambda n: (n, n),
     re.compile(rf"{_N}(?:-|\N{{EN DASH}}|to){_N}"): lambda low, high: (low, high),
     re.compile(rf"{_N}(?:\+|ormore)"): lambda low: (low, LARGEST),
@@ -35,7 +35,7 @@ def read_span(written: object) -> Span | None:
     """`3`, `1-2`, `-3 to -1`, `6+`, `6 or more` or `2 or less`; None for anything else."""
     for pattern, ends in _SPANS.items():
         if match := pattern.fullmatch(fold(written)):
-            span = Span(*ends(*map(int, match.groups())))  # type: ignore[no-untyped-call]
+            span = Span(*ends(*map(int, match.groups())))
             if span.low > span.high:
                 raise ValueError(f"{shown(written)} runs backwards")
             return span

@@ -82,7 +82,10 @@ def negated(condition: Expr) -> Expr:
 
 
 def total(parts: list[Expr]) -> Expr:
-    return reduce(lambda left, right: apply("+", left, right), parts, 0)
+    if len(parts) < 2:
+        return parts[0] if parts else 0
+    half = len(parts) // 2  # so that a long sum is not a deep tree
+    return apply("+", total(parts[:half]), total(parts[half:]))
 
 
 def bind(part: Any, known: Reader) -> Any:

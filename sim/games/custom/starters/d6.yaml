@@ -50,6 +50,7 @@ rules:
       step: saves
       modifier: -X
     Heavy:                # harder to hit after moving
+      drawback: true
       when: moved
       step: hits
       modifier: -1
@@ -115,5 +116,5 @@ situation: {map: ruins, mission: secure}
 
 # `sim sweep` tries each value.
 sweep:
-  attacker.units.Reavers.count: {from: 2, to: 4}
+  situation.mission: [secure, kill]
 trials: 4000
