@@ -30,7 +30,7 @@ def _main(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Who wins, how often, why, and what to change. Start with: sim new killteam > game.yaml"""
+    """Who wins, how often, why, and what to change. Start with: sim new GAME > game.yaml"""
 
 
 def warn(lines: Iterable[str], kind: str = "warning") -> None:

@@ -114,7 +114,7 @@ def _total(shown: Column, scores: Column, reaching: dict[int, Column]) -> Value:
     """
     steps = scores.copy()
     steps[1:] -= scores[:-1]
-    changes = steps.any(axis=1).nonzero()[0].tolist()
+    changes = [face for face, step in enumerate(np.ravel(steps.any(axis=1))) if step]
     if len(changes) > _MOST_STEPS:
         padded = np.concatenate([np.zeros_like(scores[:1]), scores])
         return np.take_along_axis(padded, shown.astype(np.intp), axis=0).sum(axis=0, dtype=np.int32)

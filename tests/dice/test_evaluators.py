@@ -71,7 +71,8 @@ def test_the_count_and_the_target_may_differ_by_row():
         t.roll("pool", D6, t.n, x=lambda face: face >= t.target)
 
     check(
-        rule, icepool.map(lambda n, x: n @ (icepool.d6 >= x).map(int), icepool.d4 - 1, icepool.d6)
+        rule,
+        icepool.map(lambda n, x: n @ (icepool.d6 >= x).if_else(1, 0), icepool.d4 - 1, icepool.d6),
     )
 
 

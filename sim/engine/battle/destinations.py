@@ -54,9 +54,9 @@ class Destinations:
             layers = self._layers[aim].take(inches)
         table = self._tables[aim]
         _, choices, cells, width = table.shape
-        return table.take(
-            (layers * (choices * cells) + (starts + choice * cells)) * width + targets
-        )
+        row = layers * (choices * cells) + (starts + choice * cells)
+        found: Column = table.take(row * width + targets)
+        return found
 
     @cached_property
     def exposure(self) -> Column:

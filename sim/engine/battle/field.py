@@ -133,7 +133,7 @@ class Field:
         """By (marker, lane): the total weight of this side's units in reach of the marker."""
         bits = self.forces[side].markers
         few = lanes is not None and 4 * len(lanes) < self.batch.size  # else gathering costs more
-        if few:
+        if lanes is not None and few:
             bits, weights = bits.take(lanes, axis=1), weights.take(lanes, axis=1)
         totals = np.zeros((len(self.spots), bits.shape[1]), np.int16)
         for marker, total in enumerate(totals):

@@ -92,4 +92,5 @@ def first_best(values: Column) -> tuple[Column, Column]:
 
 def in_rows(array: Column, rows: Column) -> Column:
     """`array[rows[i], i]` for each column i."""
-    return array.take(rows * array.shape[1] + np.arange(array.shape[1]))
+    found: Column = array.take(rows * array.shape[1] + np.arange(array.shape[1]))
+    return found

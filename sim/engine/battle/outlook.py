@@ -128,7 +128,7 @@ class Outlook:
 
     def way_is_barred(self, index: Column, cells: Column, minds_control: Column) -> Column:
         """Whether the moves of these lanes cross an enemy's base or, if they mind it, the control
-        range of an enemy that no friend engages and that they do not end in contact with.
+        range of an enemy that no friend engages and that they do not then stay with.
         """
         field, table = self.field, self.field.board.table
         starts = self.cell[index]
@@ -140,14 +140,15 @@ class Outlook:
         enemies, turns = self.enemies.take(pairs), field.routes.via(self.who.side, starts, ends)
         x, y = field.board.points.T.astype(np.float32)
         enemy, *stops = ((x[cells], y[cells]) for cells in (enemies, starts, turns, ends))
-        passing = np.minimum(_passing(*stops[:2], enemy), _passing(*stops[1:], enemy))
+        first, second = _passing(stops[0], stops[1], enemy), _passing(stops[1], stops[2], enemy)
+        passing, reach = np.minimum(first, second), (table.base + table.control_range) ** 2 + 1e-4
         sights = [field.board.sight(cells, enemies) for cells in (starts, turns, ends)]
-        controlled = passing <= (table.base + table.control_range) ** 2 + 1e-4
-        controlled |= sights[1].has(CONTACT)
+        controlled = (passing <= reach) | sights[1].has(CONTACT)
         if table.control_range > table.cell:  # so it may reach past a wall, and round its end
             close = np.min([sight.gap for sight in sights], axis=0) <= 2 * table.control_range
             controlled |= close & np.any([sight.has(VISIBLE) for sight in sights], axis=0)
-        controlled &= minds_control[near] & ~self.tied_up.take(pairs) & ~sights[2].has(CONTACT)
+        stays = sights[2].has(CONTACT) & ((first > reach) | sights[1].has(CONTACT))
+        controlled &= minds_control[near] & ~self.tied_up.take(pairs) & ~stays
         barred = np.zeros(len(index), bool)
         barred[near[controlled | (passing < table.base**2 - 1e-4) | (turns == enemies)]] = True
         return barred

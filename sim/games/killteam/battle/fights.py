@@ -1,10 +1,8 @@
 """The Fight action in a battle."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from sim.dice import Column
+from sim.dice import Column, Value
 from sim.engine import SIDES
 from sim.engine.battle.board import CONTACT
 from sim.engine.battle.forces import Who
@@ -13,47 +11,63 @@ from sim.games.killteam.battle.melee_tables import Roll
 from sim.games.killteam.battle.state import Activation, Battle
 
 
+class _Party(NamedTuple):
+    """One side of a fight, with its dice rolled."""
+
+    who: Who
+    weapon: Column
+    position: Column  # of the weapon in its owner's list
+    hit: Column
+    roll: Roll
+    fighter: Column
+    wounds: Column
+
+
 def fight(battle: Battle, act: Activation, slots: Column, **fields: Any) -> Column:
     """Fight the enemies in `slots`. Returns the attackers' weapons."""
-    field, armoury, blades = battle.field, battle.armoury, battle.armoury.blades
-    both = act.who, field.forces[1 - act.who.side].who(slots, act.who.lanes)
-    kits = [battle.teams[own.side].blades for own in both]
-    weapons, positions = zip(kits[0].best(both[0], act.done), kits[1].best(both[1], 0), strict=True)
-    assists = [_assists(battle, own, enemy) for own, enemy in (both, both[::-1])]
-    hits, rolls, fighters, wounds = [], [], [], []
-    for own, weapon, helpers in zip(both, weapons, assists, strict=True):
-        force = field.forces[own.side]
-        hits.append(blades.hit.take(weapon) + armoury.injured.take(battle.state(own)) - helpers)
-        luck = battle.batch.streams.uniform(f"{SIDES[own.side]} fights", own.lanes)
-        rolls.append(
-            Roll(*armoury.rolls.sample(armoury.roll_table[weapon, hits[-1].clip(0, 6)], luck))
-        )
-        fighters.append(armoury.fighter[weapon, force.profile.take(own.at)])
-        wounds.append(force.wounds.take(own.at))
-    lost = armoury.melee.fight(fighters, rolls, wounds)
+    field, blades = battle.field, battle.armoury.blades
+    target = field.forces[1 - act.who.side].who(slots, act.who.lanes)
+    both = attacker, defender = (
+        _roll(battle, act.who, target, act.done),
+        _roll(battle, target, act.who, 0),
+    )
+    taken, dealt = battle.armoury.melee.fight(
+        [party.fighter for party in both],
+        [party.roll for party in both],
+        [party.wounds for party in both],
+    )
     field.tell(
         "fight",
-        both[0],
+        act.who,
         "fights {target} with its {weapon}: deals {damage}, takes {damage_taken}",
         **fields,
-        target=both[1],
-        weapon=battle.weapon_names(both[0], "blade_names", positions[0]),
-        target_weapon=battle.weapon_names(both[1], "blade_names", positions[1]),
-        hit=hits[0],
-        target_hit=hits[1],
-        damage=lost[1],
-        damage_taken=lost[0],
+        target=target,
+        weapon=battle.weapon_names(act.who, "blade_names", attacker.position),
+        target_weapon=battle.weapon_names(target, "blade_names", defender.position),
+        hit=attacker.hit,
+        target_hit=defender.hit,
+        damage=dealt,
+        damage_taken=taken,
     )
-    for own, enemy in ((0, 1), (1, 0)):
-        field.wound(both[enemy], lost[enemy], both[own])
-    for own, enemy in ((0, 1), (1, 0)):
-        after_attack(
-            battle, act, blades, weapons[own], both[own], both[enemy], lost[enemy], rolls[own].crits
-        )
-        kits[own].spend(positions[own], both[own])
-        overheat(battle, both[own], blades, weapons[own], hits[own])
+    field.wound(target, dealt, act.who)
+    field.wound(act.who, taken, target)
+    for own, enemy, damage in ((attacker, target, dealt), (defender, act.who, taken)):
+        after_attack(battle, act, blades, own.weapon, own.who, enemy, damage, own.roll.crits)
+        battle.teams[own.who.side].blades.spend(own.position, own.who)
+        overheat(battle, own.who, blades, own.weapon, own.hit)
     remove_casualties(battle)
-    return np.asarray(weapons[0])
+    return attacker.weapon
+
+
+def _roll(battle: Battle, who: Who, enemy: Who, done: Value) -> _Party:
+    armoury, force = battle.armoury, battle.field.forces[who.side]
+    weapon, position = battle.teams[who.side].blades.best(who, done)
+    injured = armoury.injured.take(battle.state(who))
+    hit = armoury.blades.hit.take(weapon) + injured - _assists(battle, who, enemy)
+    luck = battle.batch.streams.uniform(f"{SIDES[who.side]} fights", who.lanes)
+    roll = Roll(*armoury.rolls.sample(armoury.roll_table[weapon, hit.clip(0, 6)], luck))
+    fighter = armoury.fighter[weapon, force.profile.take(who.at)]
+    return _Party(who, weapon, position, hit, roll, fighter, force.wounds.take(who.at))
 
 
 def _assists(battle: Battle, own: Who, enemy: Who) -> Column:

@@ -44,10 +44,7 @@ def _initiative(battle: Battle, had_it: Column | None) -> Column:
 
 
 def _anyone_ready(battle: Battle) -> Column:
-    anyone: Column = battle.teams[ATTACKER].ready.any(axis=0) | battle.teams[DEFENDER].ready.any(
-        axis=0
-    )
-    return anyone
+    return np.asarray(np.vstack([team.ready for team in battle.teams]).any(axis=0))
 
 
 def _take_turn(battle: Battle, side: int, playing: Column) -> Process:
