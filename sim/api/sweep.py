@@ -2,10 +2,11 @@
 
 import warnings
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sim.api.options import RunOptions
-from sim.engine import ScenarioError
+from sim.engine import Exchange, ScenarioError
 from sim.engine.errors import shown
 from sim.files.axes import read_axes
 from sim.files.document import Origin, adopted
@@ -13,6 +14,7 @@ from sim.files.scenario import Source, load
 from sim.files.writing import Destination, output_folder
 from sim.study.options import Options
 from sim.study.sweeps import run_sweep
+from sim.study.work import without_full_collections
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,8 +45,10 @@ def sweep(
     crossed = loaded.axes if axes is None else read_axes(adopted(axes, Origin()))
     kinds = _checked_formats(formats, out)
     folder = output_folder(out)
-    done = run_sweep(loaded, crossed, chosen, folder)
-    table = done.to_frame()
+    # A scheduled mode's batches end as old cycles of arrays, which must be collected.
+    with without_full_collections() if isinstance(loaded.parts.mode, Exchange) else nullcontext():
+        done = run_sweep(loaded, crossed, chosen, folder)
+        table = done.to_frame()
     if folder:
         from sim.api.sweep_output import save_sweep
 

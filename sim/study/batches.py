@@ -1,20 +1,24 @@
 """Cutting trials into batches, and playing one."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import ceil
+from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.dice import Sampled
-from sim.engine import Batch, Exchange, Mode, Outcome, Scheduled
+from sim.engine import ATTACKER, DEFENDER, Batch, Exchange, Mode, Outcome, Scheduled
 from sim.engine.streams import BLOCK, Streams
 from sim.files.cases import Case
 from sim.study.tally import Tally, tally_of
 
+MOST_LANES = 2 * BLOCK  # batches average a block at most, but one of small forces holds more
 _FEWEST_LANES_WORTH_A_WORKER = 2048
 _MOST_PROFILES = 32
+_SECONDS_WORTH_COLLECTING = 1
 
 
 class Span(NamedTuple):
@@ -66,12 +70,20 @@ def jobs_for(cases: Sequence[Case], spans: Iterable[Span], workers: int) -> list
             alike[case.mode, together, case.seed, span.block].append(span)
         else:
             jobs.append(Job(case.mode, case.seed, [span], [case.setup]))
-    lanes = [sum(span.size for span in group) for group in alike.values()]
-    counts = _batch_counts(lanes, workers)
-    for group, size, batches in zip(alike.values(), lanes, counts, strict=True):
-        jobs += _packed(cases, group, ceil(size / batches))
-    # The longest first, so that the short ones fill the gaps at the end.
-    return sorted(jobs, key=lambda job: -job.size) if alike and workers > 1 else jobs
+    weights = {span.case: _weight(cases[span.case]) for group in alike.values() for span in group}
+
+    def load(spans: list[Span]) -> int:
+        return sum(span.size * weights[span.case] for span in spans)
+
+    counts = _batch_counts([sum(span.size for span in group) for group in alike.values()], workers)
+    batches = [
+        batch
+        for group, count in zip(alike.values(), counts, strict=True)
+        for batch in _packed(cases, group, weights, ceil(load(group) / count))
+    ]
+    if workers > 1:  # the longest first, so that the short ones fill the gaps at the end
+        batches.sort(key=lambda batch: -load(batch.spans))
+    return jobs + batches
 
 
 def play(job: Job) -> Outcome:
@@ -85,7 +97,11 @@ def play(job: Job) -> Outcome:
         return Outcome({name: table[name] for name in names})
     assert isinstance(job.mode, Scheduled)
     case = np.repeat(np.arange(len(job.spans)), [span.size for span in job.spans])
-    return job.mode.play(Batch(streams, case), job.setups)
+    began = process_time()
+    outcome = job.mode.play(Batch(streams, case), job.setups)
+    if process_time() - began > _SECONDS_WORTH_COLLECTING:
+        gc.collect()  # a long batch ends as old cycles of arrays, which would pile up
+    return outcome
 
 
 def tallies_of(job: Job) -> list[Tally]:
@@ -105,21 +121,29 @@ def _batch_counts(lanes: list[int], workers: int) -> list[int]:
     return counts
 
 
-def _packed(cases: Sequence[Case], spans: list[Span], capacity: int) -> list[Job]:
+def _weight(case: Case) -> int:
+    """Roughly what one of its trials costs: each unit takes turns."""
+    return sum(unit.count for side in (ATTACKER, DEFENDER) for unit in case.units(side)) or 1
+
+
+def _packed(
+    cases: Sequence[Case], spans: list[Span], weights: dict[int, int], capacity: int
+) -> list[Job]:
+    """Batches whose lanes weigh `capacity`, unless that is too many lanes or profiles."""
     jobs: list[Job] = []
-    room, profiles = 0, set[Hashable]()
+    room, free, profiles = 0, 0, set[Hashable]()
     for span in spans:
-        case = cases[span.case]
+        case, weight = cases[span.case], weights[span.case]
         assert isinstance(case.mode, Scheduled)
         own = set(case.mode.profiles(case.setup))
         while span.size:
-            if not room or len(profiles | own) > max(_MOST_PROFILES, len(profiles)):
+            if room <= 0 or not free or len(profiles | own) > max(_MOST_PROFILES, len(profiles)):
                 jobs.append(Job(case.mode, case.seed, [], []))
-                room, profiles = capacity, set()
-            part = span._replace(stop=min(span.stop, span.start + room))
+                room, free, profiles = capacity, MOST_LANES, set()
+            part = span._replace(stop=span.start + min(span.size, ceil(room / weight), free))
             jobs[-1].spans.append(part)
             jobs[-1].setups.append(case.setup)
             profiles |= own
-            room -= part.size
+            room, free = room - part.size * weight, free - part.size
             span = span._replace(start=part.stop)
     return jobs

@@ -77,13 +77,14 @@ def _checked_call(ours: str) -> Callable[[bytes], Any]:
 
     def skirmish_sim(payload: bytes) -> Any:
         from sim.engine import ScenarioError
+        from sim.engine.provenance import noting_plugin_lines
         from sim.study.cluster import ONE_AT_A_TIME
         from sim.study.keys import build
 
         if build() != ours:
             cause = f"a worker has {build()}, and this machine {ours}; install the same on both"
             raise ScenarioError(cause, "scheduler")
-        with ONE_AT_A_TIME:
+        with ONE_AT_A_TIME, noting_plugin_lines():
             function, task = cloudpickle.loads(payload)
             return function(task)
 
@@ -139,6 +140,11 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
 
     def submit(self, func: Any, callback: Callable[[Any], None]) -> Future[Any]:
         """Pass on Dask's own errors, such as KilledWorker: joblib would wait for ever."""
+
+        def pass_on(done: Future[Any]) -> None:
+            if error := done.exception():
+                callback(error)
+
         future: Future[Any] = super().submit(func, callback)
-        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+        future.add_done_callback(pass_on)
         return future

@@ -73,7 +73,8 @@ class _Contents:
 
 def _parts(value: Any) -> Mapping[Any, Any] | None:
     if isinstance(value, BaseModel):
-        own = {name: getattr(value, name) for name in type(value).model_fields}
+        own: dict[str, Any] = {name: getattr(value, name) for name in type(value).model_fields}
+        own[""] = sorted(value.model_fields_set)  # a rule may ask whether a field was written
         return own | (value.model_extra or {}) | (value.__pydantic_private__ or {})
     if is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in fields(value)}

@@ -14,6 +14,7 @@ from joblib import Parallel, delayed, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from sim.engine import ScenarioError
+from sim.engine.provenance import noting_plugin_lines
 
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -60,7 +61,8 @@ def _started(calls: list[Any], count: int) -> Any:
 
 
 def _numbered(function: Callable[[Task], Done], number: int, task: Task) -> tuple[int, Done]:
-    return number, function(task)
+    with noting_plugin_lines():
+        return number, function(task)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Exact odds, for one case or for many that share a table."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import repeat
 from math import ceil
@@ -9,17 +9,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.dice import Column, Exact, RuleError, TooManyStates
+from sim.dice import Exact, RuleError, TooManyStates
+from sim.dice.exact import CASE
 from sim.dice.stacking import stacked
 from sim.engine import Exchange
 from sim.study.answers import EXACT, Answer
 from sim.study.intervals import Estimate
-from sim.study.work import Failure, Work, apart, chunks, without_collection
+from sim.study.work import Failure, Work, apart, chunks
 
 Solved = Answer | TooManyStates
 
 _CASES_PER_TABLE = 512  # fixed, so that rounding does not depend on the number of workers
 _MOST_LONE_CASES_PER_TASK = 32
+_MOST_ROWS_BY_HAND = 128
 _FEWEST_TASKS = 16  # where there are enough cases, so that slow ones are shared out and saved
 
 
@@ -94,25 +96,37 @@ def _solve_shared(mode: Exchange[Any], setups: Sequence[Any]) -> list[Solved]:
 
 
 def _answers(mode: Exchange[Any], table: Exact, cases: int) -> list[Answer]:
-    win, loss = table["win"].astype(bool), table["loss"].astype(bool)
-    if (win & loss).any():
+    ending = table["win"].astype(bool) + table["loss"].astype(bool) * 2
+    if cases > 1:
+        ending += table[CASE] * 4
+    chances = np.minimum(np.bincount(ending, table.weights, 4 * cases), 1.0).tolist()
+    draws, wins, losses, both = (chances[kind::4] for kind in range(4))
+    if any(both):
         raise RuleError("the rule set both `win` and `loss` in one state")
-    table["<draw>"], table["win"], table["loss"] = ~(win | loss), win, loss
-    wins, losses, draws = np.minimum([table.means(name) for name in ("win", "loss", "<draw>")], 1)
-    means = {"win_rate": wins, "loss_rate": losses, "draw_rate": draws, "score": wins + draws / 2}
-    means |= {name: table.means(name) for name in mode.metrics}
+    scores = [win + draw / 2 for win, draw in zip(wins, draws, strict=True)]
+    means = {"win_rate": wins, "loss_rate": losses, "draw_rate": draws, "score": scores}
+    means |= {name: table.means(name).tolist() for name in mode.metrics}
     distributions = {}
     for name in mode.distributions if cases == 1 else ():
-        (values,), chances = table.odds(name)
-        distributions[name] = dict(zip(values.astype(int).tolist(), chances.tolist(), strict=True))
+        distributions[name] = _distribution(table, name)
         if name in mode.zero_means_never:
             distributions[name].pop(0, None)
-    with without_collection():
-        rows = zip(*map(_estimates, means.values()), strict=True)
-        return [Answer(EXACT, dict(zip(means, row, strict=True)), distributions) for row in rows]
+    rows = zip(*map(_estimates, means.values()), strict=True)
+    return [Answer(EXACT, dict(zip(means, row, strict=True)), distributions) for row in rows]
 
 
-def _estimates(column: Column) -> list[Estimate]:
+def _distribution(table: Exact, name: str) -> dict[int, float]:
+    """A small table is quicker to add up in Python."""
+    if len(table) > _MOST_ROWS_BY_HAND:
+        (values,), chances = table.odds(name)
+    else:
+        values, chances = table[name], table.weights
+    odds: dict[int, float] = defaultdict(float)
+    for value, chance in zip(values.tolist(), chances.tolist(), strict=True):
+        odds[value] += chance
+    return {int(value): odds[value] for value in sorted(odds) if odds[value]}
+
+
+def _estimates(values: list[float]) -> Iterator[Estimate]:
     """`Estimate.exactly` for each value, without a Python call for each."""
-    values = column.tolist()
-    return list(map(tuple.__new__, repeat(Estimate), zip(values, values, values, strict=True)))
+    return map(tuple.__new__, repeat(Estimate), zip(values, values, values, strict=True))

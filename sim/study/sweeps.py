@@ -22,7 +22,7 @@ from sim.study.options import Options
 from sim.study.progress import tell
 from sim.study.runs import answers_to
 from sim.study.store import Store
-from sim.study.work import Work, without_collection
+from sim.study.work import Work
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,7 +56,6 @@ class Sweep(NamedTuple):
             seen |= sides
         return list(found)
 
-    @without_collection()
     def to_frame(self) -> "pd.DataFrame":
         """A column per axis, three per metric, then `method` and `trials` (0 unless sampled)."""
         import pandas as pd
@@ -92,9 +91,8 @@ def run_sweep(
         if axis.name in taken:
             cause = "the table has a column of this name already; call the axis something else"
             raise ScenarioError(cause, f"sweep.{axis.name}", file)
-    with without_collection():
-        found = cells(scenario, axes)
-        cases = [options.applied_to(cell.case) for cell in found]
+    found = cells(scenario, axes)
+    cases = [options.applied_to(cell.case) for cell in found]
     with _store_in(folder, cases, options) as store:
         work = Work(cases, options, store, keep_going=True)
         answers = answers_to(work)

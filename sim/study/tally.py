@@ -10,6 +10,7 @@ from sim.dice import Column, RuleError
 from sim.engine import SIDES, Mode, Outcome
 
 RESULT = "result"  # 1 for a win, 0 for a draw, -1 for a loss
+_WIDEST_COMPARED = 8  # comparing bytes with each of a few values beats bincount
 _WIDEST_BINCOUNT = 100_000
 
 
@@ -58,9 +59,13 @@ def results(outcome: Outcome) -> Column:
 def histogram(column: Column) -> Counter[int]:
     if column.dtype.kind not in "biu":
         raise RuleError(f"a reported column must hold whole numbers, not {column.dtype}")
-    low = int(column.min())
-    if int(column.max()) - low > _WIDEST_BINCOUNT:
+    low, high = int(column.min()), int(column.max())
+    if high - low > _WIDEST_BINCOUNT:
         return Counter(column.tolist())
-    counts = np.bincount(column.astype(np.intp) - low)
-    values = np.flatnonzero(counts)
-    return Counter(dict(zip((values + low).tolist(), counts[values].tolist(), strict=True)))
+    if high - low > _WIDEST_COMPARED:
+        counts = np.bincount(np.subtract(column, low, dtype=np.intp, casting="unsafe"))
+        values = np.flatnonzero(counts)
+        return Counter(dict(zip((values + low).tolist(), counts[values].tolist(), strict=True)))
+    above = np.subtract(column, column.min(), dtype=np.uint8, casting="unsafe")
+    seen = {low + step: int(np.count_nonzero(above == step)) for step in range(1, high - low + 1)}
+    return +Counter({low: len(column) - sum(seen.values()), **seen})

@@ -81,12 +81,11 @@ def chunks(items: list[Item], size: int) -> list[list[Item]]:
 
 
 @contextmanager
-def without_collection() -> Iterator[None]:
-    """Pause the garbage collector while many lasting objects are made: it only rescans them."""
-    enabled = gc.isenabled()
-    gc.disable()
+def without_full_collections() -> Iterator[None]:
+    """While many lasting objects are made, the garbage collector would only rescan them."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*thresholds[:2], 1_000_000)
     try:
         yield
     finally:
-        if enabled:
-            gc.enable()
+        gc.set_threshold(*thresholds)

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 import sim
 from sim.engine.streams import BLOCK
-from sim.study.batches import Span, jobs_for, play, spans_of
+from sim.study.batches import MOST_LANES, Span, jobs_for, play, spans_of
 from sim.study.options import Options
 from sim.study.runs import sample
+from tests.conftest import ROOT
 
 
 def numbers(spans):
@@ -35,7 +36,7 @@ def test_packing_keeps_every_trial_once(desk, workers):
     jobs = jobs_for(cases, spans, workers)
     assert numbers(span for job in jobs for span in job.spans) == numbers(spans)
     for job in jobs:
-        assert job.size <= BLOCK
+        assert job.size <= MOST_LANES
         assert len({span.block for span in job.spans}) == 1
         assert job.setups == [cases[span.case].setup for span in job.spans]
 
@@ -48,6 +49,16 @@ def test_two_workers_get_equal_shares(desk, path, cells):
     for job in jobs_for(cases, [Span(at, 0, 0, 10_000) for at in range(cells)], 2):
         loads[np.argmin(loads)] += job.size
     assert sum(loads) / max(loads) > 1.99
+
+
+def test_a_batch_of_small_forces_gets_more_trials():
+    battle = sim.load(ROOT / "experiments" / "bench" / "battle.yaml")  # 3 a side, and troopers
+    cases = [battle.set({"units.Trooper.count": count}).case for count in (1, 9)]
+    jobs = jobs_for(cases, [Span(at, 0, 0, 9000) for at in (0, 1)], 2)
+    assert [job.spans for job in jobs] == [
+        [Span(0, 0, 0, 9000), Span(1, 0, 0, 3000)],
+        [Span(1, 0, 3000, 9000)],
+    ]
 
 
 @pytest.mark.parametrize("mode", ["toss", "race"])

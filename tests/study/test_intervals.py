@@ -41,7 +41,9 @@ def test_the_trials_for_a_precision_are_enough_and_not_wasteful(half_width):
     assert reach(trials) <= half_width < reach(trials * 0.9)
 
 
-@pytest.mark.parametrize("values", [[3, -2, 3, 0], [0, 10**9, 0], [True, False, True]])
+@pytest.mark.parametrize(
+    "values", [[3, -2, 3, 0], [0, 10**9, 0], [254, 257, 254], [-40, 7, 7], [5], [True, False, True]]
+)
 def test_a_histogram_counts_each_value(values):
     assert histogram(np.array(values)) == Counter(values)
 

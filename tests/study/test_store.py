@@ -45,7 +45,10 @@ def test_a_second_run_plays_nothing(desk, mode, method, capsys):
 @pytest.mark.parametrize(("mode", "method"), WAYS)
 def test_widening_plays_only_the_new_cells(desk, mode, method):
     options = {"method": method, "trials": 500}
-    wider = {"defender.skill": [3, 5], "attacker.skill": [5, 4, 3, 2, 1]}
+    wider = {
+        "foe": {"cases": {"same": {}, "new": {"defender.skill": 5}}},
+        "attacker.skill": [5, 4, 3, 2, 1],
+    }
     expected = sim.sweep(desk.scenario(mode), wider, **options)
     sim.sweep(desk.scenario(mode), out=desk.out, **options)
     desk.plays()
@@ -167,14 +170,16 @@ def test_a_rule_from_a_notebook_never_reuses_results(desk):
         assert len(desk.plays()) == 4
 
 
-def test_a_key_sees_a_field_that_a_dump_leaves_out(desk):
+def test_a_key_sees_what_a_dump_leaves_out(desk):
     class Rules(Model):
-        hidden: int = Field(exclude=True, repr=False)
+        hidden: int = Field(1, exclude=True, repr=False)
 
     case = sim.load(desk.scenario("toss")).case
-    cases = [case._replace(matchup=case.matchup._replace(rules=Rules(hidden=n))) for n in (1, 1, 2)]
-    first, again, other = (keys.keys_of([case], "") for case in cases)
-    assert first == again != other
+    variants = [Rules(hidden=1), Rules(hidden=1), Rules(hidden=2), Rules()]
+    cases = [case._replace(matchup=case.matchup._replace(rules=rules)) for rules in variants]
+    first, again, *others = (keys.keys_of([case], "") for case in cases)
+    assert first == again
+    assert first not in others
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from pandas.testing import assert_frame_equal
 import sim
 from sim.api.sweep import FailedCellsWarning
 from sim.study import progress, workers
+from tests.conftest import ROOT
 
 SHOT = {
     "game": "killteam",
@@ -50,6 +51,14 @@ def test_the_table_is_the_same_on_any_number_of_workers(desk, mode, method):
     shared = sim.sweep(desk.scenario(mode), workers=2, **options)
     assert_frame_equal(shared, alone, check_exact=True)
     assert {(pid == os.getpid(), threads) for pid, _, threads in desk.plays()} == {(False, "1")}
+
+
+def test_a_battle_sweep_is_the_same_on_two_workers():
+    battle = ROOT / "experiments" / "bench" / "battle.yaml"
+    axes = {"units.Trooper.count": [0, 1], "seed": [1, 2]}
+    alone, shared = (sim.sweep(battle, axes, trials=40, workers=count) for count in (1, 2))
+    assert_frame_equal(shared, alone, check_exact=True)
+    assert alone.score.nunique() > 1
 
 
 def test_slow_work_moves_to_workers_by_itself(desk, monkeypatch):
