@@ -112,13 +112,16 @@ class Exact(Trials):
         return rows, np.arange(len(rows)) + (sizes.cumsum()[kind] - ends)[rows]
 
     def _pick(self, name: str, labels: Sequence[str], weights: Column, into: str) -> None:
+        held = [f"<weight {position}>" for position in range(len(weights))]
+        self._columns.update(zip(held, weights, strict=True))
+        self._merge_if_large()
+        weights = np.array([self._columns.pop(column) for column in held])
         nothing = ~weights.any(axis=0)
         weights = np.vstack([nothing, weights])
         self._check_size(int(np.count_nonzero(weights)))
         chosen, rows = np.nonzero(weights)
         chances = weights[chosen, rows] / weights.sum(axis=0)[rows]
         self[into] = self._take(rows, self._weights[rows] * chances, chosen) - 1
-        self._merge_if_large()
 
     def _within(self, mask: Column, rule: Callable[[], object]) -> None:
         others = {name: column[~mask] for name, column in self._columns.items()}

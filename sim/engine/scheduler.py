@@ -36,6 +36,7 @@ class Batch:
 
     def run(self, process: Process) -> None:
         self.env.run(until=self.env.process(process))
+        self._reactions.clear()  # they refer back to the batch, which would keep its arrays alive
 
     def start(self, process: Process) -> simpy.Event:
         """Start a phase, turn or reaction. Yield the result to wait for it."""

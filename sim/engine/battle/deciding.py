@@ -55,7 +55,7 @@ def decide(
     keys = np.empty((len(options), size), np.int32)
     ends, minds = np.full((len(options), size), -1, np.int16), np.empty(keys.shape, bool)
     for position, option in enumerate(options):
-        option.actions, option.whim = actions, partial(_whim, outlook, option)
+        option.actions, option.whim = actions, partial(_whim, outlook, option.name, option.legal)
         key = keys[position]
         key[:] = _scores(policy, option)
         key <<= _OPTION_BITS
@@ -86,9 +86,9 @@ def next_unit(
     return field.forces[side].who(slots, lanes)
 
 
-def _whim(outlook: Outlook, option: Option) -> Column:
+def _whim(outlook: Outlook, name: str, legal: Value) -> Column:
     streams, lanes = outlook.field.batch.streams, outlook.who.lanes
-    whim: Column = streams.dice(f"whim for {option.name}", 255, 1, lanes, option.legal)[0]
+    whim: Column = streams.dice(f"whim for {name}", 255, 1, lanes, legal)[0]
     return whim.astype(np.int16)
 
 
