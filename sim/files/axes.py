@@ -20,6 +20,13 @@ class Axis(NamedTuple):
 
 
 def read_axes(sweep: Any) -> list[Axis]:
+    axes, problems = readable_axes(sweep)
+    if problems:
+        raise ScenarioError(problems)
+    return axes
+
+
+def readable_axes(sweep: Any) -> tuple[list[Axis], list[Problem]]:
     axes: list[Axis] = []
     problems: list[Problem] = []
     for name, written in (sweep or {}).items():
@@ -30,9 +37,7 @@ def read_axes(sweep: Any) -> list[Axis]:
             )
         except ValueError as error:
             problems.append(origin.problem(str(error), f"sweep.{name}"))
-    if problems:
-        raise ScenarioError(problems)
-    return axes
+    return axes, problems
 
 
 def label(value: Any) -> Any:
@@ -61,20 +66,20 @@ def _axis(name: str, written: Any, origin: Origin, room: int) -> Axis:
             f"expected a list, {{from: 8, to: 14}} or {{cases: ...}}, got {shown(written)}"
         )
     _check_size(len(written), room)
-    labels = _numbers_if_mixed([label(value) for value in written])
+    labels = [label(value) for value in _numbers_if_mixed(written)]
     if len(set(map(repr, labels))) < len(labels):
         raise ValueError("a value is listed twice")
     return Axis(name, labels, [[Change(name, value, origin)] for value in written])
 
 
-def _numbers_if_mixed(labels: list[Any]) -> list[Any]:
+def _numbers_if_mixed(values: list[Any]) -> list[Any]:
     """In `[0.25, 0.50]` the second was read as text, in case it was a name."""
-    if all(isinstance(item, str) for item in labels):
-        return labels
+    if all(isinstance(item, str) for item in values):
+        return values
     try:
-        return [read_number(item) for item in labels]
+        return [read_number(item) for item in values]
     except ValueError:
-        return labels
+        return values
 
 
 def _cases(name: str, written: dict[str, Any]) -> Axis:

@@ -10,6 +10,6 @@ MAX_UNPACKED_BYTES = 50_000_000  # of a workbook or a zipped catalogue
 MAX_ARCHIVE_MEMBERS = 2_000
 MAX_XML_ELEMENTS = 400_000
 MAX_ROSTER_UNITS = 5_000
-MAX_CATALOGUE_ENTRIES = 200_000  # with every link followed
+MAX_CATALOGUE_ENTRIES = 40_000  # with every link followed
 MAX_JSON_VALUES = 1_000_000  # in a community file
 MAX_SHEET_CELLS = 2_000_000  # empty ones inside the table included

@@ -10,7 +10,7 @@ from typing import Any
 from sim.engine import SIDES, Game, Matchup, ScenarioError
 from sim.engine.errors import Problem, shown
 from sim.engine.registry import find_game
-from sim.files.axes import Axis, read_axes
+from sim.files.axes import Axis, read_axes, readable_axes
 from sim.files.cases import Case
 from sim.files.changes import Change, Draft, changed
 from sim.files.checking import Attempts, Parts, check, check_again, framed
@@ -102,11 +102,12 @@ def load(source: Source) -> Scenario:
     attempt = Attempts()
     document, files = read_document(source, attempt.problems)
     sweep, sources = document.get("sweep"), Sources(files)
-    axes = attempt(read_axes, sweep if isinstance(sweep, dict) else None)
+    axes, problems = readable_axes(sweep if isinstance(sweep, dict) else None)
+    attempt.problems += problems
     try:
         parts = check(document, sources, attempt)
     except ScenarioError:
-        attempt.problems += _paths_to_nothing(document, sources, axes or ())
+        attempt.problems += _paths_to_nothing(document, sources, axes)
         raise attempt.error() from None
     return Scenario(parts, file_of(source), sources)
 

@@ -4,6 +4,7 @@ from collections import ChainMap
 from copy import deepcopy
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from sim.engine import SIDES, Game, Mode
@@ -39,7 +40,7 @@ _REFERENCE = {
 
 
 def scenario_schema(game: Game) -> Schema:
-    models = [Settings, game.unit, game.rules]
+    models: list[type[BaseModel]] = [Settings, game.unit, game.rules]
     models += [model for mode in game.modes for model in (mode.side, mode.situation)]
     refs, shared = models_json_schema(
         [(model, "validation") for model in dict.fromkeys(models)], schema_generator=_AsTyped

@@ -21,14 +21,18 @@ _DECIMAL = re.compile(r"-?\d{1,18}\.\d{1,18}", re.ASCII)
 
 def read_yaml(path: Path, problems: list[Problem] | None = None) -> Any:
     text = read_text(path, MAX_SCENARIO_BYTES)
-    if path.suffix.lower() != ".json":
-        return parse_yaml(text, str(path), problems)
+    if path.suffix.lower() == ".json":
+        return parse_json_or_yaml(text.replace("\t", " "), str(path), problems)
+    return parse_yaml(text, str(path), problems)
+
+
+def parse_json_or_yaml(text: str, file: str, problems: list[Problem] | None = None) -> Any:
     try:
-        return parse_yaml(text.replace("\t", " "), str(path), problems)
+        return parse_yaml(text, file, problems)
     except _Unparsed as unparsed:
         # YAML lacks a few of JSON's escapes. Such a file loads without its line numbers.
         try:
-            return adopted(json.loads(text), Origin(str(path)))
+            return adopted(json.loads(text), Origin(file))
         except (ValueError, RecursionError):
             raise ScenarioError(unparsed.problems) from None
 

@@ -52,6 +52,9 @@ class Entry:
             entry = cls(catalogue, link)
             if entry.kind == kind:
                 found[entry.parts[0]] = entry
+        level = list(found.values())
+        while level:  # follow every link now, so that too many are refused before any slow work
+            level = [child for entry in level for child in entry.children]
         return list(found.values())
 
     def find(self, path: str) -> list[Element]:
@@ -68,7 +71,8 @@ class Entry:
         if len(self.lineage) > MAX_NESTING:
             return []
         above = [entry.parts[0] for entry in self.lineage]
-        found = (Entry(self.catalogue, e, self) for e in self.find("*/*") if e.tag in _CHILDREN)
+        inside = (element for part in self.parts for holder in part for element in holder)
+        found = (Entry(self.catalogue, e, self) for e in inside if e.tag in _CHILDREN)
         return [child for child in found if child.parts[0] not in above]
 
 

@@ -64,13 +64,13 @@ class UnitEdit:
         for key in fields_of(self.frame.mode.side).keys() - fields_of(game.unit).keys():
             own.pop(key, None)
         standing = InForce.of(validated(game.unit, self.frame.roster.resolved(own)))
-        card = self.card(unit) or {}
+        card = self.card(unit) or Fields()
         standing.value.update({key: card[key] for key in IDENTITY if key in card})
         return standing
 
     def _note_names(self, edited: Fields, unit: dict[str, Any], *, still_itself: bool) -> None:
         """Other axes of a sweep go on calling the unit by the name that the file gave it."""
-        card = self.card(unit) or {}
+        card = self.card(unit) or Fields()
         names = tuple(str(n) for n in (unit.get("name"), unit.get("unit"), card.get("name")) if n)
         past = edited.past
         aliases = (*past.aliases, *names) if still_itself else ()

@@ -13,11 +13,13 @@ from sim.files.document import plain
 from sim.files.sheets.columns import Column
 from sim.files.sheets.dates import recovered
 from sim.files.sheets.grids import Cell, DateCell, Unreadable, tidy
-from sim.files.yaml_reader import parse_yaml, scalar
+from sim.files.yaml_reader import parse_json_or_yaml, scalar
 
 _DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
-_BETWEEN_ITEMS = re.compile(r"[;\n]|(?:(?<!\d),|,(?!\d+(?:\"|$)))(?![^()]{0,80}\))")
+_BETWEEN_ITEMS = re.compile(r"[;\n]|,(?![^()]{0,80}\))")
+_COMMA_IN_INCHES = re.compile(r'(?<=\d),(?=\d"\s*(?:[,;]|$))')
 _THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
+_QUOTED = re.compile(r'".*"')
 _PLAIN_WORD = re.compile(r"\w[\w +/'\"().*-]*(?<! )")
 
 
@@ -46,11 +48,16 @@ def cell_for(value: Any, column: Column) -> Cell:
             back = read_cell(tidy(text), column)
             if text and (back == value or column.meaning(back) == column.meaning(value)):
                 return text
-    return value if isinstance(value, str) and value else json.dumps(value)
+    if isinstance(value, str) and not column.accepts(value):  # the model itself reads it
+        return value
+    return json.dumps(value)
 
 
 def _readings(cell: str | float, column: Column) -> Iterator[Any]:
     text = str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+    if _QUOTED.fullmatch(text):  # text that a bare cell could not hold, such as an empty one
+        with suppress(ValueError):
+            yield json.loads(text)
     if column.is_list or column.is_mapping:
         yield from _structures(text, column)
     if (typed := scalar(text)) is not None or text == "null":
@@ -68,15 +75,15 @@ def _readings(cell: str | float, column: Column) -> Iterator[Any]:
 def _structures(text: str, column: Column) -> Iterator[Any]:
     if text in _DASHES or text.lower() == "none":
         yield from ([] if column.is_list else {}, None)
-    if text.startswith("[" if column.is_list else "{"):
+    if text.startswith("[" if column.is_list else ("{", "[")):
         with suppress(ValueError):
             yield _yaml(text)
     if column.is_list and text.startswith("{"):
         with suppress(ValueError):
             yield _yaml(f"[{text}]")
     if column.is_list:
-        items = [item.strip() for item in _BETWEEN_ITEMS.split(text) if item.strip()]
-        yield items
+        items = _BETWEEN_ITEMS.split(_COMMA_IN_INCHES.sub(".", text))
+        yield [item.strip() for item in items if item.strip()]
     if ":" in text:
         with suppress(ValueError):
             mapping = _yaml("{" + re.sub(r":(?=\S)", ": ", text).replace(";", ",") + "}")
@@ -84,10 +91,9 @@ def _structures(text: str, column: Column) -> Iterator[Any]:
 
 
 def _yaml(text: str) -> Any:
-    value = plain(parse_yaml(text, ""))
-    if value is None or not text.startswith(("[", "{", '"')):
-        raise ValueError("not a list, a mapping or text in quotes")
-    return value
+    if not text.startswith(("[", "{")):
+        raise ValueError("not a list or a mapping")
+    return plain(parse_json_or_yaml(text, ""))
 
 
 def _spellings(value: Any) -> Iterator[str]:

@@ -29,7 +29,9 @@ class Column:
         self.is_list = any(
             issubclass(kind, Sequence | AbstractSet) for kind in kinds if _many(kind)
         )
-        self.is_mapping = any(issubclass(kind, Mapping | BaseModel) for kind in kinds)
+        self.is_mapping = Any in kinds or any(
+            issubclass(kind, Mapping | BaseModel) for kind in kinds
+        )
 
     def meaning(self, value: Any) -> Any:
         """What the field makes of a value. Raises ValueError if it refuses it."""

@@ -32,7 +32,8 @@ def write_spreadsheet(units: Sequence[dict[str, Any]], unit: type[BaseModel], pa
     used = {column for row in rows for column in row}
     columns = [column for column in (*layout.columns, layout.entry) if column in used]
     columns.sort(key=lambda column: column.heading in _LAST)
-    table = [[c.heading for c in columns], *([row.get(c, "") for c in columns] for row in rows)]
+    table: list[list[Cell]] = [[column.heading for column in columns]]
+    table += [[row.get(column, "") for column in columns] for row in rows]
     if path.suffix.lower() == ".xlsx":
         from sim.files.sheets.workbooks import write_workbook
 

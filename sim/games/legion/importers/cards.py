@@ -8,7 +8,7 @@ from typing import Any
 from sim.engine import ScenarioError
 from sim.engine.errors import fold
 from sim.files.validation import validated
-from sim.games.legion.units import Squad, Upgrade
+from sim.games.legion.units import Upgrade
 from sim.games.legion.weapons import Weapon
 
 Card = dict[str, Any]
@@ -57,12 +57,12 @@ def without_blanks(fields: Card) -> Card:
 
 def finished(card: Card) -> Card:
     """A card lists every weapon that a mini might use, so its minis must choose among them."""
-    return without_blanks(card) | {f: True for f in ("picks_weapons",) if f in Squad.model_fields}
+    return without_blanks(card) | {"picks_weapons": True}
 
 
 def tell_apart(cards: Sequence[Card], factions: Sequence[str]) -> None:
     """Where a name and title are not enough, the faction joins the title."""
-    identities = [(fold(card["name"]), fold(card.get("title", ""))) for card in cards]
+    identities = [(fold(card.get("name")), fold(card.get("title", ""))) for card in cards]
     counts = Counter(identities)
     for card, identity, faction in zip(cards, identities, factions, strict=True):
         if counts[identity] > 1 and faction:

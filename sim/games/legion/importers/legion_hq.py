@@ -68,7 +68,7 @@ def _unit(written: Record, offers: list[_Offer]) -> Card:
     compulsory = [offer.upgrade for offer in offers if offer.written.get("id") in (equipped or ())]
     heavy = [upgrade.name for upgrade in options if upgrade.slot == "heavy weapon"]
     if compulsory:
-        card |= _with_compulsory(cards.without_blanks(card), compulsory)
+        card |= _with_compulsory(cards.finished(card), compulsory)
     elif "Heavy Weapon Team" in _keywords(written):
         card["upgrades"] = heavy[:1]
     named = {upgrade.name: upgrade for upgrade in options if upgrade not in compulsory}

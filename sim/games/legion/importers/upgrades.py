@@ -1,6 +1,6 @@
 """Adding the upgrades that a scenario names to a unit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from sim.engine.errors import ScenarioError, fold, shown, suggestion
@@ -10,7 +10,7 @@ from sim.files.validation import validated
 from sim.games.legion.units import Squad, Upgrade
 from sim.games.legion.weapons import MELEE, Weapon
 
-_CHANGED = ("points", "minis", "keywords", "weapons", "unmodelled")
+_CHANGED = ("points", "minis", "keywords", "weapons", "unmodelled", "picks_weapons")
 _SPENT: dict[str, Any] = {"upgrades": [], "upgrade_options": []}
 
 
@@ -37,12 +37,12 @@ def with_upgrades(card: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str
 
 
 def upgraded(base: Squad, upgrades: Sequence[Upgrade], total: int | None = None) -> dict[str, Any]:
-    """A mini that brings a weapon uses it, in place of the unit's own weapons of that kind."""
+    """Unless its minis pick their weapons, one that brings its own gives up those like it."""
     minis = base.minis + sum(upgrade.minis for upgrade in upgrades) if total is None else total
 
     def carried(weapon: Weapon) -> Weapon:
         armed = sum(u.minis for u in upgrades if any(_alike(weapon, own) for own in u.weapons))
-        pinned = weapon.minis is None and armed
+        pinned = weapon.minis is None and armed and not base.picks_weapons
         return weapon.model_copy(update={"minis": max(minis - armed, 0)}) if pinned else weapon
 
     weapons = [carried(weapon) for weapon in base.weapons]
@@ -70,7 +70,7 @@ def _option(name: Any, options: list[Any], index: int) -> Any:
     """By its whole name; else by one of its weapons; else by a part of its name, such as DLT-19."""
     offered = [option for option in options if isinstance(option, dict)]
     wanted = fold(name).lstrip("•")
-    tests = (
+    tests: tuple[Callable[[dict[str, Any]], bool], ...] = (
         lambda option: fold(option.get("name")) == wanted,
         lambda option: wanted in _weapon_names(option),
         lambda option: f" {str(name).casefold()} " in f" {str(option.get('name')).casefold()} ",
