@@ -67,7 +67,7 @@ class Matrix(Answered):
         )
 
     def _grid(self, grid: Grid) -> dict[str, Any]:
-        data = {}
+        data: dict[str, Any] = {}
         for metric in dict.fromkeys((self._done.metric, "score", "win_rate", "draw_rate")):
             tables = np.where(np.isnan(grid.metrics[metric]), None, grid.metrics[metric])  # type: ignore[call-overload]
             data |= dict(

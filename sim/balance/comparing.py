@@ -25,7 +25,6 @@ from sim.study.options import Options
 
 Pair = tuple[str, str] | None  # two entrants, or None for the scenario's own sides
 NOTHING, POINTS, PLAY = "nothing", "points", "play"  # what a change touches
-_ENOUGH_CHANGED_TRIALS = 100
 
 
 class Shift(NamedTuple):
@@ -151,7 +150,7 @@ def _shift(done: Measured, contrast: Contrast, difference: dict[str, Difference]
 
 
 def _few_changed(difference: Difference) -> list[str]:
-    if not 0 < difference.changed < _ENOUGH_CHANGED_TRIALS:
+    if not difference.shaky:
         return []
     return [
         f"The change altered only {difference.changed} of {difference.trials:,} trials, so the "

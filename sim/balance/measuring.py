@@ -23,6 +23,7 @@ from sim.study.tally import Tally, results, tally_of
 
 GROUPS = 64  # trial n is in group n % GROUPS; a bootstrap resamples whole groups
 ROUNDING = 1e-12  # exact odds that differ by less are equal
+ENOUGH_CHANGED = 100
 _LANES_IN_MEMORY = 2**21
 _HEAVY_EXCHANGE_TRIALS = 30_000_000
 _PILOT_TRIALS = 2048
@@ -50,6 +51,11 @@ class Difference(NamedTuple):
 
         reach = self.error and float(stdtrit(self.trials - 1, 1 - alpha / 2)) * self.error
         return Estimate(self.value, self.value - reach, self.value + reach)
+
+    @property
+    def shaky(self) -> bool:
+        """Whether too few trials differ for the interval to be trusted."""
+        return 0 < self.changed < ENOUGH_CHANGED
 
     def sign(self, alpha: float = ALPHA) -> int:
         """1 or -1 where the interval is clear of zero, else 0."""
@@ -194,7 +200,7 @@ class _Totals:
         answers = list(map(sampled_answer, self.cases, self.tallies))
         differences = [
             {
-                name: self._difference(*sums, len(contrast.before) * _HALVES.get(name, 1))
+                name: self._difference(sums, len(contrast.before) * _HALVES.get(name, 1))
                 for name, sums in by_metric.items()
             }
             for contrast, by_metric in zip(self.contrasts, self.sums, strict=True)
@@ -215,8 +221,8 @@ class _Totals:
                 more = (gap.sum(), np.square(gap).sum(), np.count_nonzero(gap))
                 by_metric[name] = [a + int(b) for a, b in zip(by_metric[name], more, strict=True)]
 
-    def _difference(self, total: int, squares: int, changed: int, scale: int) -> Difference:
-        trials = self.trials
+    def _difference(self, sums: list[int], scale: int) -> Difference:
+        (total, squares, changed), trials = sums, self.trials
         error = sqrt(max(squares * trials - total * total, 0) / (trials - 1)) / trials
         return Difference(total / trials / scale, error / scale, trials, changed)
 

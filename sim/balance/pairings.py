@@ -105,7 +105,9 @@ def conduct_of(scenario: Scenario, policy: str | None) -> dict[str, Any]:
     """How sides made from the roster play: as the scenario's attacker does, if it has one."""
     written = scenario.parts.resolved.get("attacker") or {}
     known = field_names(scenario.parts.mode.side)
-    own = {key: written[key] for key in ("policy", "forbid") if key in written and key in known}
+    own: dict[str, Any] = {
+        key: written[key] for key in ("policy", "forbid") if key in written and key in known
+    }
     return {**own, "policy": policy} if policy else own
 
 

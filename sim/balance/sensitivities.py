@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from sim.balance.basis import Basis
-from sim.balance.measuring import Contrast, Difference, measure
+from sim.balance.measuring import ENOUGH_CHANGED, Contrast, Difference, measure
 from sim.balance.settings import chosen_metric, sweep_ignored, within_budget
 from sim.balance.steps import ACTION, Step, steps_of
 from sim.engine import SIDES, ScenarioError, Scheduled
@@ -58,6 +58,11 @@ def sensitivities(
     ]
     effects.sort(key=lambda e: [-round(abs(e.difference[m].value), 12) for m in (metric, "score")])
     notes = sweep_ignored(scenario, "sensitivity")
+    if shaky := sum(effect.difference[metric].shaky for effect in effects):
+        notes.append(
+            f"{shaky} steps altered fewer than {ENOUGH_CHANGED} trials, so their intervals may be "
+            "too narrow."
+        )
     basis = Basis.of(scenario, [base], done.answers[:1], options.seed, notes)
     return Sensitivities(basis, metric, done.answers[0].metrics, effects)
 

@@ -6,7 +6,17 @@ from sim.dice.trials import Event
 from sim.report.terminal import printable
 
 _OPEN_A_TURN = ("activate", "counteract")
-_STAND_ALONE = ("board", "deploy", "initiative", "score", "morale", "end")
+_STAND_ALONE = (
+    "board",
+    "deploy",
+    "initiative",
+    "score",
+    "morale",
+    "pass",
+    "discard",
+    "phase_end",
+    "end",
+)
 
 
 def battle_report(events: Sequence[Event]) -> str:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -79,7 +80,12 @@ def _tornado(effects: Sequence[Effect], done: Sensitivities, title: str) -> Figu
         for effect in steps:
             label, colour, hatch = _BARS[effect.step.upgrade]
             value, _, high = np.multiply(effect.difference[metric].estimate(), scale)
-            look = {"facecolor": colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0}
+            look: dict[str, Any] = {
+                "facecolor": colour,
+                "hatch": hatch,
+                "edgecolor": "white",
+                "linewidth": 0,
+            }
             panel.barh(row, value, 0.7, xerr=high - value or None, **look)
             keys[label] = Patch(label=label, **look)
     mark_zero(panel)

@@ -15,6 +15,7 @@ from sim.report.numbers import (
     words,
 )
 from sim.report.summary import Summary, Table, cell_name, points_line
+from sim.study.intervals import ALPHA
 
 
 def versus(pair: Sequence[str]) -> str:
@@ -72,17 +73,27 @@ def _finding(done: Compared) -> str:
     bounds = f"{change(metric, low)} to {change(metric, high)}"
     if done.clear:
         return (
-            f"The change {'raises' if difference.value > 0 else 'lowers'} {whose} by "
+            f"The change {_verb(difference.value)} {whose} by "
             f"{amount(metric, difference.value)}{f' ({bounds})' if low < high else ''}, "
             f"from {before} to {after}."
         )
     if not difference.changed:
-        how = f"in any of {difference.trials:,} trials" if difference.trials else "at all"
-        return f"The change makes no difference {how}: {whose} stays at {before}."
+        for other, moved in done.shift.difference.items():
+            if moved.sign(ALPHA / len(done.shift.difference)):
+                return (
+                    f"The change leaves {whose} at {before}, but {_verb(moved.value)} the "
+                    f"{words(other)} by {amount(other, moved.value)}."
+                )
+        how = f" in any of {difference.trials:,} trials" if difference.trials else ""
+        return f"The change makes no difference{how}: {whose} stays at {before}."
     return (
         f"The change cannot be told from noise: {whose} moves by {change(metric, difference.value)}"
         f"{' percentage points' * is_rate(metric)} ({bounds})."
     )
+
+
+def _verb(difference: float) -> str:
+    return "raises" if difference > 0 else "lowers"
 
 
 def _moved(done: Compared) -> bool:

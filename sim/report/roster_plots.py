@@ -63,7 +63,7 @@ def _square(
     limits: tuple[float, float] | None,
 ) -> Figure:
     """Rows and columns that hold nothing are left out."""
-    rows, columns = (np.flatnonzero(~np.isnan(values).all(axis=axis)) for axis in (1, 0))
+    rows, columns = (np.flatnonzero(~np.isnan(values).all(axis=axis)).tolist() for axis in (1, 0))
     figure = new_figure(max(WIDTH, 3 + 0.3 * len(columns)), 2.6 + 0.32 * len(rows))
     panel = figure.subplots()
     limits = limits or ((0, 1) if is_rate(metric) else (0, float(np.nanmax(values)) or 1))

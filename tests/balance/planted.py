@@ -81,6 +81,7 @@ class Brawl(Scheduled):
 
     name = "brawl"
     side = Side
+    situation = Ground  # which it ignores
     actions = ("shout", "trip")
     policies = ("bold", "contrary")
 

@@ -72,6 +72,11 @@ def test_results_do_not_depend_on_how_trials_are_cut_up(monkeypatch):
     assert sim.compare(brawl(), STRONGER, trials=40_000, workers=1).to_dict() == whole
 
 
+def test_a_change_that_leaves_the_headline_alone_is_not_called_idle():
+    finding = sim.compare("experiments/bench/shot.yaml", {"defender.wounds": 6}).finding
+    assert "but raises the win rate" in finding
+
+
 def test_only_points_changed():
     result = sim.compare(brawl(), {"units.Red.points": 8})
     assert "the forces are the same" in result.finding
