@@ -63,7 +63,7 @@ class Policy:
 def _objective(option: Option) -> Value:
     # Giving ground costs more than gaining it earns: markers are not won from the table's edge.
     progress = 2 * option.progress - abs(option.progress)
-    return 16 * option.damage - 5 * option.risk + 4 * option.control + 9 * progress
+    return 16 * option.damage - 4 * option.risk + 4 * option.control + 10 * progress
 
 
 def _aggressive(option: Option) -> Value:
