@@ -190,7 +190,8 @@ def test_words_dice_and_marks_as_stats():
         [
             {"name": "r", "total": "attacker.Die"},
             {
-                "damage": "r + soak(target.armour) + (2 if target has Large Beast and target.armour is not light)"
+                "damage": "r + soak(target.armour) "
+                "+ (2 if target has Large Beast and target.armour is not light)"
             },
         ],
         attacker={"Die": "D8"},

@@ -50,16 +50,20 @@ def activate(battle: Battle, who: Who, *, scoring: bool) -> None:
         planner = Planner(battle, act)
         policy = battle.terms.policies[who.side]
         decision = decide(planner.outlook, policy, planner.options(), ACTIONS)
-        _perform(battle, act, planner, decision)
+        _perform(planner, decision, decision.action, second=False)
+        alive = field.forces[who.side].wounds.take(act.who.at) > 0
+        _perform(planner, decision, decision.detail("then") * alive + END, second=True)
         alive = field.forces[who.side].wounds.take(act.who.at) > 0
         able = ((act.actions > 0) & (act.moves + act.attacks > 0)) | act.free_fight
         act = act.pick(np.flatnonzero((decision.action != END) & alive & able))
 
 
-def _perform(battle: Battle, act: Activation, planner: Planner, decision: Decision) -> None:
-    enemy, to = battle.field.forces[1 - act.who.side], decision.to()
+def _perform(planner: Planner, decision: Decision, actions: Column, *, second: bool) -> None:
+    """Take the first or the second action of each lane's plan."""
+    battle, act = planner.battle, planner.act
+    enemy = battle.field.forces[1 - act.who.side]
     for action, name in enumerate(ACTIONS):
-        if not (index := np.flatnonzero(decision.action == action)).size:
+        if not (index := np.flatnonzero(actions == action)).size:
             continue
         who, how = act.who.pick(index), act.how[index]
         cost = 1 - (act.free_fight[index] & (action == FIGHT)).view(np.int8)
@@ -67,13 +71,16 @@ def _perform(battle: Battle, act: Activation, planner: Planner, decision: Decisi
         act.free_fight[index] = action == CHARGE and battle.rules.free_fight_after_charge
         if action == SHOOT:
             act.attacks[index] -= 1
-            target = enemy.who(planner.mark[index], who.lanes)
-            _attack(battle, name, (who, target), planner.gun[index], how, cost=cost)
+            shot = planner.targeting.from_here
+            if second:
+                shot = planner.targeting.after_moving_to(decision.to())
+            target = enemy.who(shot.target[index], who.lanes)
+            _attack(battle, name, (who, target), shot.gun[index], how, cost=cost)
         elif action == FIGHT:
             act.attacks[index] -= 1
             _fight(battle, who, enemy.who(decision.detail("target")[index], who.lanes), how, cost)
         else:
-            battle.field.move(who, to[index], name, _VERBS[name], cost=cost)
+            battle.field.move(who, decision.to()[index], name, _VERBS[name], cost=cost)
             act.moves[index] -= 1
             act.how[index] = np.maximum(how, 1 + (action == CHARGE))
             if action == CHARGE:
@@ -84,11 +91,10 @@ def _perform(battle: Battle, act: Activation, planner: Planner, decision: Decisi
 
 
 def _fight(battle: Battle, who: Who, target: Who, how: Column, cost: Column) -> None:
-    blades = battle.armoury.blade
-    blade = blades[how, battle.state(who), battle.state(target)]
+    blade = battle.armoury.blade_for(how, battle.state(who), battle.state(target))
     both_stand = _attack(battle, "fight", (who, target), blade, how, cost=cost)
     if battle.rules.fight_back:
-        blade = blades[0, battle.state(target), battle.state(who)]
+        blade = battle.armoury.blade_for(0, battle.state(target), battle.state(who))
         if (index := np.flatnonzero(both_stand & (blade != NO_WEAPON))).size:
             pair = target.pick(index), who.pick(index)
             _attack(battle, "fight_back", pair, blade[index], np.zeros_like(index), cost=0)
@@ -106,7 +112,9 @@ def _attack(
     cover = sight.has(board.COVER) & (event == "shoot")
     states = battle.state(who), battle.state(target)
     luck = battle.batch.streams.uniform(event, who.lanes)
-    dealt, taken = attacks.sample(weapon, states, _CONDITIONS[how] + COVER * cover, sight.gap, luck)
+    dealt, taken = attacks.sample(
+        weapon, states, _CONDITIONS.take(how) + COVER * cover, sight.gap, luck
+    )
     left = battle.wound(target, dealt, who)
     if field.log:
         text = " {target}{where} with its {weapon}: {damage} damage, {wounds_left} left"

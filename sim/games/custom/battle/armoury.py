@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.dice import Column
+from sim.dice import Column, Value
 from sim.engine.battle.board import ANY_GAP
 from sim.engine.battle.outlook import FULL_WORTH
 from sim.engine.outcomes import OutcomeTables
@@ -89,8 +89,13 @@ class Attacks:
     ) -> Column:
         """The damage dealt and taken in each lane. `how` holds the bits of the conditions."""
         own, enemy = (self._profile.take(state) for state in states)
-        at = self._offsets[0][weapon, enemy, states[0]] + self._offsets[1][weapon, own, states[1]]
-        at += self._offsets[2][weapon, own, enemy, how] + self._offsets[3][weapon, own, enemy, gap]
+        profiles, count = self._offsets[0].shape[1:]
+        armed = weapon * np.intp(profiles) + own
+        pair = armed * profiles + enemy
+        at = self._offsets[0].take((armed - own + enemy) * count + states[0])
+        at += self._offsets[1].take(armed * count + states[1])
+        at += self._offsets[2].take(pair * ALL_CONDITIONS + how)
+        at += self._offsets[3].take(pair * (ANY_GAP + 1) + gap)
         return self._outcomes.sample(self._tables.take(at), luck)
 
 
@@ -128,6 +133,10 @@ class Armoury:
         self._add_shots()
         self._add_fights()
         self._add_threats()
+
+    def blade_for(self, how: Value, own: Column, enemy: Column) -> Column:
+        """The best melee weapon, for each lane's pair of states."""
+        return self.blade.take((how * np.intp(self.states) + own) * self.states + enemy)
 
     def _add_shots(self) -> None:
         """A policy knows a gun at close range, and at one typical distance beyond that."""

@@ -1,12 +1,11 @@
 """The options that the rules leave a unit, each with what a policy needs to score it."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 
 from sim.dice import Column, Value
-from sim.engine.battle.board import CONTACT, COVER, OWN_COVER
+from sim.engine.battle.board import CONTACT, OWN_COVER
 from sim.engine.battle.deciding import END
 from sim.engine.battle.destinations import Aim
 from sim.engine.battle.forces import first_best, in_rows
@@ -23,13 +22,17 @@ from sim.games.custom.battle.state import (
     Activation,
     Battle,
 )
+from sim.games.custom.battle.targeting import Targeting
 
 _EVEN_FIGHT = 128  # so that a fight's net worth fits a byte
 _CHARGING = 2
+_FURTHEST = 30  # inches that a plan looks beyond its first move
 
 
 class Planner:
-    """A plan looks one action ahead, but only its first action is taken before deciding again."""
+    """A plan is one action, or a move and an attack. Its detail `then` is the second action,
+    counted from `END`.
+    """
 
     def __init__(self, battle: Battle, act: Activation) -> None:
         self.battle, self.act, self.armoury = battle, act, battle.armoury
@@ -38,10 +41,10 @@ class Planner:
         self.goals = battle.goals.weigh(outlook)
         self.engaged = outlook.here.engaged
         self.state = battle.state(who)
-        enemy_states = outlook.of_lanes(battle.states(1 - who.side)).astype(np.intp)
+        enemy_states: Column = outlook.of_lanes(battle.states(1 - who.side)).astype(np.intp)
         self.pairs: Column = enemy_states + self.state * np.intp(armoury.states)
         self.can_shoot = self.can(SHOOT) & ~self.engaged & bool(armoury.bands)
-        self.shot, self.gun, self.mark = self._best_shot()
+        self.targeting = Targeting(armoury, outlook, self.pairs, self.can_shoot, act.how > 0)
         in_the_open, in_cover = (threat.take(self.pairs) for threat in armoury.gun_threat)
         reach = armoury.gun_reach.take(enemy_states)
         self._gunfire = Attack(in_the_open, reach, [(OWN_COVER, in_cover)])
@@ -51,9 +54,10 @@ class Planner:
     def options(self) -> list[Option]:
         control = self.goals.standing(self.outlook.here).control
         risk = self._risk(self.outlook.here)
+        shot = self.targeting.from_here.worth
         return [
             Option("end", END, True, 0, risk, control),
-            Option("shoot", SHOOT, self.shot > 0, self.shot.astype(np.int16), risk, control),
+            Option("shoot", SHOOT, shot > 0, shot.astype(np.int16), risk, control),
             *self._fighting(control),
             *self._charging(),
             *self._moving(),
@@ -66,37 +70,6 @@ class Planner:
         affordable = (act.actions > after) | (act.free_fight & (action == FIGHT))
         able: Column = affordable & (left > 0) & (ACTIONS[action] not in forbidden)
         return able
-
-    def _guns(self, moved: Value) -> list[Attack]:
-        """An enemy in contact with a friend cannot be shot."""
-        pairs, size = self.pairs, self.armoury.states**2
-        allowed = (~self.outlook.tied_up & self.can_shoot).view(np.uint8)
-        at = pairs + moved * np.intp(2 * size) if "moved" in self.armoury.book.reads else pairs
-        return [
-            Attack(
-                band.worth.take(at) * allowed,
-                band.reach.take(pairs),
-                [(COVER, band.worth.ravel()[size:].take(at))],
-                nearest=None if band.nearest is None else band.nearest.take(pairs),
-            )
-            for band in self.armoury.bands
-        ]
-
-    @cached_property
-    def _guns_now(self) -> list[Attack]:
-        return self._guns(self.act.how > 0) if self.can_shoot.any() else []
-
-    def _best_shot(self) -> tuple[Column, Column, Column]:
-        """Its worth, gun and target."""
-        best = np.zeros(self.act.who.size, np.uint8)
-        guns, marks = np.zeros((2, self.act.who.size), np.intp)
-        for band, gun in zip(self.armoury.bands, self._guns_now, strict=False):
-            worth, mark = first_best(gun.worth_from(self.outlook.here.sight))
-            better = worth > best
-            guns += better * (band.position - guns)
-            marks += better * (mark - marks)
-            best = np.maximum(best, worth)
-        return best, guns, marks
 
     def _fight(self, how: Value, within: Column) -> tuple[Column, ...]:
         """The best enemy of those `within` reach; whether there is one; what the fight should
@@ -138,7 +111,10 @@ class Planner:
         risk = reply * (FULL_WORTH - given * fights) // FULL_WORTH
         legal &= found & place.usable & place.engaged
         standing, closing = self.goals.standing(place), outlook.closing(place)
-        yield Option("charge", CHARGE, legal, damage, risk, *standing, closing, place.cell)
+        then = {"then": fights * np.int8(FIGHT - END), "target": target}
+        yield Option(
+            "charge", CHARGE, legal, damage, risk, *standing, closing, place.cell, True, then
+        )
 
     def _moving(self) -> Iterator[Option]:
         """For each destination: the move alone, and with a shot before or after it."""
@@ -151,30 +127,23 @@ class Planner:
         cells = {aim: outlook.destination(aim, outlook.nearest_enemy, inches) for aim in aims}
         if self.goals.has_markers:
             cells |= {aim: self.goals.destination(aim, inches) for aim in (Aim.POST, Aim.RUSH)}
-        further = (
-            (inches * (np.minimum(act.actions, act.moves) - 1) * ~engaged)
-            .clip(0, 30)
-            .astype(np.int16)
-        )
+        more = np.minimum(act.actions, act.moves) - 1
+        further = np.minimum(inches.astype(np.int16) * more * (legal & ~engaged), _FURTHEST)
         shoots = self.can_shoot & (act.actions > 1)
-        guns = self._guns_after_moving() if shoots.any() else []
+        shot = self.targeting.from_here.worth
         for aim, to in cells.items():
             place = outlook.place(to)
             possible = legal & place.usable & ~place.engaged
             risk, closing = self._risk(place), outlook.closing(place)
-            standing = self.goals.standing(place, further)
-            yield Option(
-                aim.name, move, possible, 0, risk, *standing, closing + 2 * further, to, ~engaged
-            )
-            if guns:
-                there = np.maximum.reduce([gun.worth_from(place.sight).max(axis=0) for gun in guns])
-                worth = np.maximum(there, self.shot).astype(np.int16)
-                action = (self.shot >= there) * np.int8(SHOOT)
-                both = f"{aim.name} and shoot", action, possible & shoots & (worth > 0), worth, risk
-                yield Option(*both, *self.goals.standing(place), closing, to)
-
-    def _guns_after_moving(self) -> list[Attack]:
-        return self._guns(1) if "moved" in self.armoury.book.reads else self._guns_now
+            features = *self.goals.standing(place, further), closing + 2 * further
+            yield Option(aim.name, move, possible, 0, risk, *features, to, ~engaged)
+            if shoots.any():
+                there = self.targeting.worth_after_moving(place.sight)
+                worth = np.maximum(there, shot).astype(np.int16)
+                first = (shot >= there) * np.int8(SHOOT)
+                both = f"{aim.name} and shoot", first, possible & shoots & (worth > 0), worth, risk
+                then = {"then": SHOOT - first - END}
+                yield Option(*both, *self.goals.standing(place), closing, to, details=then)
 
     def _risk(self, place: Place) -> Column:
         sight = place.sight
