@@ -39,4 +39,6 @@ def baseline_tests(baselines: Destination, **options: Any) -> Callable[..., None
         print(result)
 
     names = [entry.name for entry in gate.entries]
-    return pytest.mark.parametrize("baseline", gate.entries, ids=names)(test_baseline)
+    for_each = pytest.mark.parametrize("baseline", gate.entries, ids=names)
+    tests: Callable[..., None] = for_each(test_baseline)
+    return tests
