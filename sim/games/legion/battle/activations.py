@@ -137,6 +137,7 @@ def _actions_of(battle: Battle, who: Who) -> Column:
 def _perform(battle: Battle, act: Activation, decision: Decision, *, reacting: bool) -> None:
     army, enemy = battle.armies[act.who.side], battle.forces[1 - act.who.side]
     costs, choices = decision.detail("cost").astype(np.int8), decision.detail("choice")
+    act.charged[:] = decision.detail("charged")
     for action in BARS:
         if not (index := np.flatnonzero(decision.action == action)).size:
             continue

@@ -78,6 +78,7 @@ class Armoury:
         self.danger_sense = column(lambda unit: min(unit.defending.danger_sense, NULL_COURAGE))
         self.free_melee = column(lambda u: u.talents.charge or u.talents.relentless, bool)
         self.free_shot = column(lambda u: u.talents.steady or u.talents.relentless, bool)
+        self.relentless = column(lambda unit: unit.talents.relentless, bool)
         self.indomitable = column(lambda unit: unit.talents.indomitable, bool)
         self.agile = column(lambda unit: unit.talents.agile, np.int16)
         self.tactical = column(lambda unit: unit.talents.tactical, np.int16)

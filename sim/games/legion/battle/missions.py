@@ -7,15 +7,17 @@ from sim.engine.battle.forces import Who
 from sim.games.legion.battle.morale import panicked
 from sim.games.legion.battle.state import Battle, Setup
 
-_STAKE_BETWEEN_SCORING, _STAKE = 1, 4  # in quarters
+# How much standing at a marker matters, in quarters.
+_STAKE_BETWEEN_SCORING, _STAKE, _LAST_STAKE = 2, 6, 16
 _TOTALS = ": attacker +{scored[0]}, defender +{scored[1]}; now {vp[0]} to {vp[1]}"
 
 
 def set_goals(battle: Battle, who: Who) -> None:
     """Choose the marker that each unit makes for."""
     weights = [_contesting(battle, side).view(np.uint8) for side in (0, 1)]
-    waiting = battle.batch.round == 1 and not _points_per_marker(battle)
-    battle.goals.assign(who, weights, stake=_STAKE_BETWEEN_SCORING if waiting else _STAKE)
+    stake = _STAKE if _points_per_marker(battle) else _STAKE_BETWEEN_SCORING
+    stake = _LAST_STAKE if battle.batch.round == battle.rules.last_round else stake
+    battle.goals.assign(who, weights, stake=weights[who.side].take(who.at) * np.int16(stake))
 
 
 def score_round(battle: Battle) -> None:

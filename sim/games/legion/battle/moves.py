@@ -13,6 +13,7 @@ from sim.games.legion.battle.actions import ATTACK, ENTER_MELEE, MOVE, WITHDRAW
 from sim.games.legion.battle.prospects import POINTLESS, Prospects
 
 _DIAGONAL = 2  # half inches: the gap between bases that touch at a corner
+_URGENCY = 2  # markers are far and rounds few: a unit that stops to shoot never arrives
 _ONWARD = (Aim.CLOSE, Aim.POST, Aim.RUSH)  # the aims that a second move would serve too
 
 
@@ -101,6 +102,7 @@ def _charges(unit: Prospects) -> Iterator[Option]:
         option = _going(unit, f"charge to {aim.name}", place, able, np.maximum(reply, unit.risk))
         # Without its own attack, a charge only hands the enemy the first blow.
         option.damage = (worth - reply // 2) * strikes - reply * ~strikes + POINTLESS
+        option.details["charged"] = (slot + 1) * (aim is Aim.CONTACT)
         yield option
 
 
@@ -114,7 +116,7 @@ def _going(
         legal,
         risk=risk,
         control=control,
-        progress=progress,
+        progress=progress * (_URGENCY if unit.goals.has_markers else 1),
         closing=unit.outlook.closing(place),
         to=place.cell,
         minds_control=False,

@@ -54,11 +54,11 @@ class Planner(Prospects):
         legal = (act.left > 0) & (self.shot > 0)
         yield self._here("attack", ATTACK, legal, self.shot, choice=self.target.slot)
         if (may := act.just_moved & self.frees & act.allows(ATTACK)).any():
-            melee, shot = (
-                armoury.free_melee.take(self.profile),
-                armoury.free_shot.take(self.profile),
+            charged = np.arange(1, len(self.attacks) + 1)[:, None] == act.charged
+            melee = armoury.relentless.take(self.profile) | (
+                charged & armoury.free_melee.take(self.profile)
             )
-            kinds = (self.in_melee & melee) | (~self.in_melee & shot)
+            kinds = np.where(self.in_melee, melee, armoury.free_shot.take(self.profile))
             worth, slot = best_target(self.attacks * kinds)
             yield self._here(
                 "free attack", ATTACK, may & (worth > 0), worth + _FREE, cost=0, choice=slot
