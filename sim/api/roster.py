@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
@@ -16,13 +17,13 @@ from sim.files.roster_files import FORMAT, card_of, read_roster, write_roster
 from sim.files.scenario import Source, game_of, load
 from sim.files.validation import validated
 from sim.files.writing import Destination
-from sim.report.terminal import text_table
+from sim.report.terminal import printable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _NOT_IN_PLAY = ("other_weapons", "upgrade_options")
-_NOT_LISTED = ("unmodelled", "caveats", "upgrade_options")
+_NOT_LISTED = ("unmodelled", "caveats")  # they are among the warnings
 
 
 class RosterListing:
@@ -61,28 +62,17 @@ class RosterListing:
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(self._rows())
+        rows = ({key: _brief(value) for key, value in _shown(unit)} for unit in self.units)
+        return pd.DataFrame(rows)
 
     def __str__(self) -> str:
-        rows = self._rows()
-        columns = list(dict.fromkeys(column for row in rows for column in row))
-        cells = ([row.get(column, "") for column in columns] for row in rows)
-        return (
-            f"{text_table(columns, cells, left=len(columns))}\n\n"
-            f"Units: {len(rows)}. Rules modelled: {self.coverage['modelled']} of "
-            f"{self.coverage['rules']} ({self.coverage['share']:.0%})."
-        )
+        counts = "Rules modelled: {modelled} of {rules} ({share:.0%}).".format(**self.coverage)
+        return "\n\n".join([*map(_described, self.units), f"Units: {len(self.units)}. {counts}"])
 
     __repr__ = __str__
 
     def _repr_html_(self) -> str:
         return self.to_frame().to_html(index=False, na_rep="")
-
-    def _rows(self) -> list[dict[str, Any]]:
-        return [
-            {key: _brief(value) for key, value in unit.items() if key not in _NOT_LISTED}
-            for unit in self.units
-        ]
 
 
 def roster(
@@ -143,6 +133,28 @@ def _printed(value: Any) -> Iterator[Printed]:
     elif isinstance(value, list | tuple):
         for item in value:
             yield from _printed(item)
+
+
+def _described(unit: dict[str, Any]) -> str:
+    """A card: its name, its single values, then a line for each list and each weapon."""
+    fields = dict(_shown(unit))
+    name, title, weapons = fields.pop("name"), fields.pop("title", ""), fields.pop("weapons", [])
+    lists = {key: value for key, value in fields.items() if isinstance(value, list)}
+    lines = [_values({key: value for key, value in fields.items() if key not in lists})]
+    for weapon in weapons:
+        stats = dict(weapon) if isinstance(weapon, dict) else {"name": weapon}
+        lines.append(f"{stats.pop('name', 'weapon')}: {_values(stats)}")
+    lines += [f"{key}: {_brief(items)}" for key, items in lists.items()]
+    wrapped = [fill(line, 100, initial_indent="  ", subsequent_indent="      ") for line in lines]
+    return printable("\n".join([f"{name} ({title})" if title else name, *filter(None, wrapped)]))
+
+
+def _values(fields: dict[str, Any]) -> str:
+    return "; ".join(f"{key} {label(value)}" for key, value in fields.items() if value != [])
+
+
+def _shown(unit: dict[str, Any]) -> list[tuple[str, Any]]:
+    return [(key, value) for key, value in unit.items() if key not in _NOT_LISTED]
 
 
 def _brief(value: Any) -> Any:

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from sim.engine.errors import ScenarioError
 from sim.files.limits import MAX_JSON_VALUES, MAX_ROSTER_BYTES
@@ -35,5 +36,5 @@ def text_of(record: Record, *keys: str) -> str:
     """The first of these fields that holds text or a number, with its spaces tidied."""
     for key in keys:
         if isinstance(value := record.get(key), str | int | float):
-            return " ".join(str(value).encode(errors="replace").decode().split())
+            return " ".join(normalize("NFC", str(value).encode(errors="replace").decode()).split())
     return ""

@@ -12,4 +12,5 @@ MAX_XML_ELEMENTS = 400_000
 MAX_ROSTER_UNITS = 5_000
 MAX_CATALOGUE_ENTRIES = 40_000  # with every link followed
 MAX_JSON_VALUES = 1_000_000  # in a community file
+MAX_CSV_LINES = 50_000
 MAX_SHEET_CELLS = 2_000_000  # empty ones inside the table included

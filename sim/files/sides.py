@@ -5,6 +5,7 @@ from typing import Any
 
 from sim.engine import Game, Mode, ScenarioError
 from sim.engine.errors import Problem
+from sim.engine.fields import MAX_UNITS
 from sim.files.document import Fields, Items, located, origin_of, placed
 from sim.files.roster import Roster
 from sim.files.validation import fields_of, validated
@@ -37,6 +38,9 @@ def checked_side(resolved: Fields, at: Sequence[str], mode: Mode[Any], roster: R
     unresolved: list[str] = []
     if isinstance(side.get(game.members), list):
         units = side[game.members] = Items(side[game.members])
+        if len(units) > MAX_UNITS:
+            cause = f"a side has at most {MAX_UNITS} units, not {len(units)}"
+            raise ScenarioError([located(resolved, [*at, game.members], cause)])
         for index, entry in enumerate(units):
             try:
                 units[index] = roster.resolved(entry)

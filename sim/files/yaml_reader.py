@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,11 @@ DOCUMENT_SUFFIXES = (".yaml", ".yml", ".json")
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
 _WHOLE = re.compile(r"0|-?[1-9]\d{0,18}", re.ASCII)
+_HINTS = (
+    (r" *\t", "Indent with spaces, not tabs"),
+    (r"\s*```", "Remove the code fence"),
+    (r"\s*\*", "Quote text that starts with *"),
+)
 _DECIMAL = re.compile(r"-?\d{1,18}\.\d{1,18}", re.ASCII)
 
 
@@ -23,7 +29,7 @@ def read_yaml(path: Path, problems: list[Problem] | None = None) -> Any:
     text = read_text(path, MAX_SCENARIO_BYTES)
     if path.suffix.lower() == ".json":
         return parse_json_or_yaml(text.replace("\t", " "), str(path), problems)
-    return parse_yaml(text, str(path), problems)
+    return parse_yaml(text.replace("\N{NO-BREAK SPACE}", " "), str(path), problems)
 
 
 def parse_json_or_yaml(text: str, file: str, problems: list[Problem] | None = None) -> Any:
@@ -46,7 +52,8 @@ def parse_yaml(text: str, file: str, problems: list[Problem] | None = None) -> A
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or getattr(error, "reason", error)
         place = f"line {mark.line + 1}" if mark else ""
-        raise _Unparsed(f"not valid YAML: {cause}", file=file, place=place) from None
+        hint = _hint(text, mark.line) if mark else ""
+        raise _Unparsed(f"not valid YAML: {cause}{hint}", file=file, place=place) from None
     except UnicodeError:
         raise _Unparsed("not valid YAML: it holds a broken character", file=file) from None
     if problems is not None:
@@ -56,6 +63,7 @@ def parse_yaml(text: str, file: str, problems: list[Problem] | None = None) -> A
     return document
 
 
+@lru_cache(maxsize=4096)
 def scalar(text: str) -> Any:
     """A number only if it would print the same again. `no`, `010` and `1e3` stay text.
 
@@ -70,6 +78,11 @@ def scalar(text: str) -> Any:
     return text
 
 
+def _hint(text: str, line: int) -> str:
+    written = "".join(text.splitlines()[line : line + 1])
+    return next((f". {hint}" for pattern, hint in _HINTS if re.match(pattern, written)), "")
+
+
 class _Unparsed(ScenarioError):
     pass
 
@@ -81,6 +94,7 @@ class _Builder:
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # value, its size, its depth
         self._values = 0
         self._deepest = 0
+        self._line, self._here = 0, Origin(file)
 
     def document(self) -> Any:
         self._events = yaml.parse(self._text, _LOADER)
@@ -97,7 +111,8 @@ class _Builder:
         origin, before, deepest = self._origin(event), self._values, self._deepest
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise origin.error(f"the alias *{event.anchor} has no anchor before it")
+                cause = f"the alias *{event.anchor} has no anchor. Quote text that starts with *"
+                raise origin.error(cause)
             value, size, height = self._anchors[str(event.anchor)]
             self._spend(size, depth + height, origin)
             return value
@@ -147,7 +162,9 @@ class _Builder:
             raise origin.error(f"more than {MAX_VALUES:,} values, once aliases are expanded")
 
     def _origin(self, event: Any) -> Origin:
-        return Origin(self._file, f"line {event.start_mark.line + 1}")
+        if (line := event.start_mark.line + 1) != self._line:
+            self._line, self._here = line, Origin(self._file, f"line {line}")
+        return self._here
 
 
 def _merge_into(fields: Fields, sources: Any, where: Origin) -> None:

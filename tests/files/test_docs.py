@@ -36,7 +36,7 @@ def test_the_spreadsheet_guide_runs(cli, tmp_path):
         assert (done.returncode, done.stderr) == (0, "")
 
 
-@pytest.mark.parametrize(("index", "game"), enumerate(["killteam", "legion"]))
+@pytest.mark.parametrize(("index", "game"), [(0, "killteam"), (1, "legion")])
 def test_the_community_guide_runs(community_data, tmp_path, index, game):
     for file in (community_data / game).iterdir():
         written(tmp_path, file.name.removeprefix("legion_hq_"), file.read_bytes())

@@ -67,6 +67,7 @@ BOMBS = {
         "cells",
     ),
     "wide.csv": (lambda: "name,wounds" + "," * limits.MAX_SHEET_CELLS, "cells"),
+    "tall.csv": (lambda: "name,wounds" + "\n" * (limits.MAX_CSV_LINES + 1), "lines"),
     "long.csv": (lambda: "name,wounds\n" + "".join(f"U{n},8\n" for n in range(6000)), "units"),
 }
 
@@ -94,6 +95,7 @@ def test_a_file_past_a_limit_is_refused_in_little_memory(tmp_path, name):
         ({"sweep": {"seed": range(10**15)}}, "200,000 values"),
         ({"attacker": GUARD | {"count": 10**9}}, "at most 200"),
         ({"attacker": {"weapons": [RIFLE | {"attacks": 10**6}]}}, "at most 50"),
+        ({"attacker": {"units": [{}] * 5000}}, "at most 200 units"),
         ({"trials": 10**15}, "at most"),
     ],
 )

@@ -32,7 +32,7 @@ def test_yaml_traps_and_loose_spelling_keep_their_meaning(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
 def test_a_scenario_loads_in_any_common_encoding(tmp_path, encoding):
-    text = TYPED.replace("name: no", "name: Señor").replace("\n", "\r\n")
+    text = TYPED.replace("name: no", "name: Señor").replace("\n", "\r\n").replace(" ", "\xa0")
     scenario = sim.load(written(tmp_path, "s.yaml", text.encode(encoding)))
     assert attackers(scenario)[0].name == "Señor"
 
@@ -83,6 +83,8 @@ sweep:
         ("game: kilteam", "Did you mean 'killteam'"),
         ("game: killteam\nformat: 2", "needs a newer"),
         ("game: killteam\nattacker: [", "line 3: not valid YAML"),
+        ("game: killteam\nattacker:\n\twounds: 8", "Indent with spaces"),
+        ("game: killteam\nattacker: {unmodelled: [*Venom]}", "Quote text that starts with *"),
         ("game: !!python/object/apply:os.getcwd []", "is not allowed"),
         ("game: killteam\n---\ngame: legion", "one YAML document"),
         ("game: killteam\nroster: absent.csv", "line 2: roster: "),

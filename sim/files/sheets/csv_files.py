@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.errors import ScenarioError
-from sim.files.limits import MAX_SHEET_CELLS
+from sim.files.limits import MAX_CSV_LINES, MAX_SHEET_CELLS
 from sim.files.sheets.grids import Cell, Sheet, tidy
 from sim.files.writing import write_text
 
@@ -31,7 +31,9 @@ def read_csv(text: str, path: Path, headings_in: Callable[[Sequence[Cell]], int]
         return max(counts)
 
     separator = max(_SEPARATORS, key=best_header)
-    if text.count(separator) + max(map(text.count, "\r\n")) > MAX_SHEET_CELLS:
+    if max(map(text.count, "\r\n")) > MAX_CSV_LINES:
+        raise ScenarioError(f"more than the limit of {MAX_CSV_LINES:,} lines", file=str(path))
+    if text.count(separator) > MAX_SHEET_CELLS:
         raise ScenarioError(f"more than the limit of {MAX_SHEET_CELLS:,} cells", file=str(path))
     text = re.sub(rf'" +(?=[{separator}\r\n]|\Z)', '"', text)  # spaces after a closing quote
     reader = csv.reader(

@@ -4,7 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim.engine.errors import ScenarioError, fold, shown, suggestion
-from sim.files.document import Items, origin_of
+from sim.engine.fields import listed
+from sim.files.changes.adjustments import is_profile_of
+from sim.files.document import Items, origin_of, overlaid
+from sim.files.json_reader import Record, records
 
 
 def named_weapons(card: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str, Any]:
@@ -14,33 +17,33 @@ def named_weapons(card: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str
     with a `name` and no `type` is that weapon with those fields changed. A `weapon` that the
     operative could carry, but by default does not, is added.
     """
-    listed = [card.get("weapons"), entry.get("other_weapons", card.get("other_weapons"))]
-    offered = [w for some in listed if isinstance(some, list) for w in some if isinstance(w, dict)]
-    written = entry.get("weapons", card.get("weapons", []))
-    if not offered or not isinstance(written, list):
+    others = records(entry.get("other_weapons", card.get("other_weapons")))
+    carried = records(card.get("weapons"))
+    if "weapons" not in entry:
+        chosen = fold(entry.get("weapon", card.get("weapon")))
+        extra = [weapon for weapon in others if fold(weapon.get("name")) == chosen]
+        return {**entry, "weapons": [*carried, extra[0]]} if extra else dict(entry)
+    written = listed(entry["weapons"])
+    if not (carried or others) or not isinstance(written, list):
         return dict(entry)
     weapons = Items(origin=origin_of(entry, "weapons"))
     for index, item in enumerate(written):
-        partial = isinstance(item, dict) and "name" in item and "type" not in item
-        if isinstance(item, str) or partial:
-            name = item["name"] if partial else item
-            changes = (
-                {key: value for key, value in item.items() if key != "name"} if partial else {}
-            )
-            if not (profiles := _profiles(name, offered)):
-                names = [str(weapon.get("name", "")) for weapon in offered]
-                cause = f"this unit has no weapon called {shown(name)}. {suggestion(name, names)}"
-                raise ScenarioError(cause, f"weapons.{index}")
-            for profile in profiles:
-                weapons.add({**profile, **changes}, origin_of(written, index))
-        else:
-            weapons.add(item, origin_of(written, index))
-    chosen = fold(entry.get("weapon"))
-    if "weapons" not in entry and not any(fold(w.get("name")) == chosen for w in written):
-        weapons.extend([weapon for weapon in offered if fold(weapon.get("name")) == chosen][:1])
-    return dict(entry) if weapons == written else {**entry, "weapons": weapons}
+        for weapon in _spelt_out(item, [*carried, *others], f"weapons.{index}"):
+            weapons.add(weapon, origin_of(written, index))
+    return {**entry, "weapons": weapons}
 
 
-def _profiles(name: Any, offered: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _spelt_out(item: Any, offered: list[Record], field: str) -> list[Any]:
+    changes = {"name": item} if isinstance(item, str) else item
+    if not isinstance(changes, dict) or "name" not in changes or "type" in changes:
+        return [item]
+    name = changes["name"]
     exact = [weapon for weapon in offered if fold(weapon.get("name")) == fold(name)]
-    return exact or [w for w in offered if fold(w.get("name")).startswith(fold(name) + "(")]
+    profiles = exact or [weapon for weapon in offered if is_profile_of(weapon, name)]
+    if not profiles:
+        hint = suggestion(name, [str(weapon.get("name", "")) for weapon in offered])
+        raise ScenarioError(f"this unit has no weapon called {shown(name)}. {hint}", field)
+    changed = [overlaid(profile, changes, deep=False) for profile in profiles]
+    for weapon, profile in zip(changed, profiles, strict=True):
+        weapon["name"] = profile.get("name", "")
+    return changed

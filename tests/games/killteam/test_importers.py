@@ -48,6 +48,10 @@ def test_weapons_may_name_others_from_the_entry():
         ("Carbine", 3),
         ("Maul", 2),
     ]
+    assert (
+        attackers(shooter(WARDENS, unit="Marshal", weapon="Carbine"))[0].usable("ranged")[0].hit
+        == 3
+    )
     assert "Did you mean 'Maul'" in refusal(shooter, WARDENS, unit="Marshal", weapons=["Mual"])
 
 
