@@ -45,7 +45,7 @@ def sweep(
     crossed = loaded.axes if axes is None else read_axes(adopted(axes, Origin()))
     kinds = _checked_formats(formats, out)
     folder = output_folder(out)
-    # A scheduled mode's batches end as old cycles of arrays, which must be collected.
+    # A scheduled mode's long batches may end as old cycles of arrays, which must be collected.
     with without_full_collections() if isinstance(loaded.parts.mode, Exchange) else nullcontext():
         done = run_sweep(loaded, crossed, chosen, folder)
         table = done.to_frame()

@@ -1,10 +1,8 @@
 """Cutting trials into batches, and playing one."""
 
-import gc
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import ceil
-from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +16,6 @@ from sim.study.tally import Tally, tally_of
 MOST_LANES = 2 * BLOCK  # batches average a block at most, but one of small forces holds more
 _FEWEST_LANES_WORTH_A_WORKER = 2048
 _MOST_PROFILES = 32
-_SECONDS_WORTH_COLLECTING = 1
 
 
 class Span(NamedTuple):
@@ -97,11 +94,7 @@ def play(job: Job) -> Outcome:
         return Outcome({name: table[name] for name in names})
     assert isinstance(job.mode, Scheduled)
     case = np.repeat(np.arange(len(job.spans)), [span.size for span in job.spans])
-    began = process_time()
-    outcome = job.mode.play(Batch(streams, case), job.setups)
-    if process_time() - began > _SECONDS_WORTH_COLLECTING:
-        gc.collect()  # a long batch ends as old cycles of arrays, which would pile up
-    return outcome
+    return job.mode.play(Batch(streams, case), job.setups)
 
 
 def tallies_of(job: Job) -> list[Tally]:

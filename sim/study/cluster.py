@@ -93,14 +93,24 @@ def _checked_call(ours: str) -> Callable[[bytes], Any]:
 
 @contextmanager
 def _connection(address: str) -> Iterator[Any]:
-    """A client of a scheduler that has a worker. We report its troubles, so it need not."""
-    log = logging.getLogger("distributed")
+    """A client of a scheduler that has a worker."""
+    with (
+        _silenced("distributed.client"),
+        _silenced("tornado.application"),
+        closing(_connected(address)) as client,
+    ):
+        _await_a_worker(client, address)
+        yield client
+
+
+@contextmanager
+def _silenced(logger: str) -> Iterator[None]:
+    """We report a lost connection in a line, where Dask would log tracebacks."""
+    log = logging.getLogger(logger)
     level = log.level
     log.setLevel(logging.CRITICAL + 1)
     try:
-        with closing(_connected(address)) as client:
-            _await_a_worker(client, address)
-            yield client
+        yield
     finally:
         log.setLevel(level)
 
@@ -148,3 +158,15 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
         future: Future[Any] = super().submit(func, callback)
         future.add_done_callback(pass_on)
         return future
+
+    def start_call(self) -> None:
+        super().start_call()
+        self.client.loop.add_callback(self._watch)
+
+    async def _watch(self) -> None:
+        """Nor would it hear again of a result that was on its way when the scheduler went."""
+        while self._continue:
+            if self.client.status != "running":
+                for callback in list(self._callbacks.values()):
+                    callback(CancelledError())
+            await asyncio.sleep(0.1)

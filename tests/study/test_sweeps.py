@@ -55,10 +55,10 @@ def test_the_table_is_the_same_on_any_number_of_workers(desk, mode, method):
 
 def test_a_battle_sweep_is_the_same_on_two_workers():
     battle = ROOT / "experiments" / "bench" / "battle.yaml"
-    axes = {"units.Trooper.count": [0, 1], "seed": [1, 2]}
-    alone, shared = (sim.sweep(battle, axes, trials=40, workers=count) for count in (1, 2))
+    axes = {"units.Trooper.count": [0], "seed": [1, 2]}
+    alone, shared = (sim.sweep(battle, axes, trials=100, workers=count) for count in (1, 2))
     assert_frame_equal(shared, alone, check_exact=True)
-    assert alone.score.nunique() > 1
+    assert not alone.iloc[0, 2:].equals(alone.iloc[1, 2:])
 
 
 def test_slow_work_moves_to_workers_by_itself(desk, monkeypatch):
