@@ -16,7 +16,7 @@ from sim.files.document import Fields, located
 from sim.files.scenario import Scenario
 from sim.files.settings import CostSettings
 
-_LARGEST_BY_DEFAULT = 12
+_LARGEST_IN_A_BATTLE, _LARGEST_IN_AN_EXCHANGE = 12, 6  # by default
 T = TypeVar("T")
 
 
@@ -26,6 +26,7 @@ class Armoury:
     def __init__(self, scenario: Scenario, policy: str | None, notes: list[str]) -> None:
         self.scenario, self._conduct = scenario, conduct_of(scenario, policy)
         self._settings = scenario.parts.settings.costs or CostSettings()
+        self.scheduled = isinstance(scenario.parts.mode, Scheduled)
         self._copies: dict[tuple[int, int], Unit] = {}
         fit = self._fit_units(notes)
         self.names, self.units = list(fit), list(fit.values())
@@ -106,7 +107,8 @@ class Armoury:
 
     def _limits(self) -> Limits:
         size = self._settings.size
-        largest = size.largest if size else _LARGEST_BY_DEFAULT
+        usual = _LARGEST_IN_A_BATTLE if self.scheduled else _LARGEST_IN_AN_EXCHANGE
+        largest = size.largest if size else usual
         caps = self._by_position(self._settings.max, "max")
         most = np.array([caps.get(at, largest) for at in range(len(self.names))])
         if not most.all():

@@ -73,7 +73,7 @@ def _tornado(effects: Sequence[Effect], done: Sensitivities, title: str) -> Figu
         step, who = effect.step, owner(effect, done)
         features[who if step.kind == UNIT else f"{who}: {step.feature}"].append(effect)
     rows = list(features.items())[:MOST_ROWS]
-    across = f"{change_heading(metric)}, for the attacker"
+    across = change_heading(metric)
     figure, panel = named_rows([name for name, _ in rows], title, across)
     keys = {}
     for row, (_, steps) in enumerate(rows):
@@ -96,7 +96,7 @@ def _tornado(effects: Sequence[Effect], done: Sensitivities, title: str) -> Figu
 
 @styled()
 def tune_charts(done: Tuned) -> list[Chart]:
-    metric, figure = done.metric, new_figure(WIDTH)
+    metric, figure = done.metric, new_figure(WIDTH, 3.8)
     panel, values = figure.subplots(), list(done.curve)
     heights, low, high = np.transpose([answer.metrics[metric] for answer in done.curve.values()])
     panel.fill_between(values, low, high, color=BLUE, alpha=0.25, linewidth=0)
@@ -104,7 +104,7 @@ def tune_charts(done: Tuned) -> list[Chart]:
     panel.axhline(done.target, color=GREY, linestyle="--", linewidth=1, label="target")
     best = done.confirmed[done.value].metrics[metric].value
     panel.plot(done.value, best, "D", color=ORANGE, markersize=9, label=f"nearest: {done.value:g}")
-    panel.set(xlabel=wrapped(done.path), ylabel=f"attacker's {words(metric)}")
+    panel.set(xlabel=wrapped(done.path, 54), ylabel=f"attacker's {words(metric)}")
     panel.xaxis.set_major_locator(MaxNLocator(integer=all(value % 1 == 0 for value in values)))
     if is_rate(metric):
         panel.yaxis.set_major_formatter(PercentFormatter(1))

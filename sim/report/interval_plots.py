@@ -9,20 +9,20 @@ from matplotlib.figure import Figure
 from sim.report.figures import BLUE, GREY, new_figure, wrapped
 from sim.study.intervals import Estimate
 
-WIDTH = 6.8  # inches; still legible at the width of a phone
+WIDTH = 5.8  # inches; still legible at the width of a phone
 MOST_ROWS = 24
 
 
 def named_rows(names: Sequence[str], title: str, across: str) -> tuple[Figure, Axes]:
     """An empty panel with a row for each name, the first on top."""
-    figure = new_figure(WIDTH, 1.5 + 0.36 * len(names))
+    figure = new_figure(WIDTH, 1.5 + 0.38 * len(names))
     panel = figure.subplots()
-    panel.set_yticks(range(len(names)), [wrapped(name, 36) for name in names], fontsize=9)
+    panel.set_yticks(range(len(names)), [wrapped(name, 30) for name in names])
     panel.set_ylim(len(names) - 0.4, -0.6)
     panel.set_xlabel(across)
     panel.grid(axis="x", alpha=0.3)
     panel.set_axisbelow(True)
-    figure.suptitle(wrapped(title, 70))
+    figure.suptitle(wrapped(title, 54))
     return figure, panel
 
 

@@ -34,7 +34,9 @@ def words(name: str) -> str:
 def change(metric: str, value: float) -> str:
     """A difference with its sign. One of rates is in percentage points."""
     size, digits = (value * 100, 1) if is_rate(metric) else (value, 2)
-    return f"{size:+.{digits}f}" if abs(size) >= 10**-digits else f"{size:+.1g}" if size else "0"
+    if abs(size) < 1e-7:  # the arithmetic's own rounding
+        return "0"
+    return f"{size:+.{digits}f}" if abs(size) >= 10**-digits else f"{size:+.1g}"
 
 
 def change_with_interval(metric: str, estimate: Estimate) -> str:

@@ -41,7 +41,7 @@ def matrix_charts(done: RoundRobin) -> list[Chart]:
         caption = "A lead of 100 Elo points is a score of 64%."
         charts.append(Chart("ratings", caption, figure))
         reach = max(float(np.abs(standings.residuals).max()), 0.1)
-        title = "Score above what the ratings predict: counters show here"
+        title = "Score above what the ratings predict"
         charts.append(chart("residuals", title, standings.residuals, "score", (-reach, reach)))
     else:
         charts.append(
@@ -69,18 +69,18 @@ def _square(
     limits = limits or ((0, 1) if is_rate(metric) else (0, float(np.nanmax(values)) or 1))
     image = heat_map(panel, values[np.ix_(rows, columns)], metric, limits)
     panel.invert_yaxis()
-    panel.set_yticks(range(len(rows)), [wrapped(names[at], 22) for at in rows], fontsize=8)
+    panel.set_yticks(range(len(rows)), [wrapped(names[at], 22) for at in rows], fontsize=9)
     panel.set_xticks(
         range(len(columns)),
         [wrapped(names[at], 30) for at in columns],
-        fontsize=8,
+        fontsize=9,
         rotation=40,
         ha="right",
         rotation_mode="anchor",
     )
     panel.set(xlabel="defender", ylabel="attacker")
     figure.colorbar(image, format=PercentFormatter(1, decimals=0) if is_rate(metric) else None)
-    figure.suptitle(wrapped(title, 70))
+    figure.suptitle(wrapped(title, 54))
     return figure
 
 

@@ -53,21 +53,20 @@ def sweep_summary(done: Sweep) -> Summary:
         if headline in answer.metrics and not isnan(answer.metrics[headline].value)
     ]
 
-    def told(at: int) -> str:
-        labels, metrics = results[at]
-        return f"{with_interval(headline, metrics[headline])} at {describe(done.axes, labels)}"
-
     values = [metrics[headline].value for _, metrics in results]
-    finding = (
-        f"Over {len(results):,} cells the attacker's {words(headline)} runs from "
-        f"{told(values.index(min(values)))} to {told(values.index(max(values)))}."
-        if done.axes and results
-        else _finding(headline, done.answers[0])
-    )
+    finding, marked = _finding(headline, done.answers[0]), {}
+    if done.axes and values:
+        finding = (
+            f"Over {len(values):,} cells the attacker's {words(headline)} runs from "
+            f"{number(headline, min(values))} to {number(headline, max(values))}."
+        )
+        marked = {"Lowest": min(values), "Highest": max(values)}
+        if headline == "score":
+            marked["Most even"] = min(values, key=lambda value: abs(value - 0.5))
     notes = []
-    if headline == "score" and len(results) > 2:
-        evenest = min(range(len(values)), key=lambda at: abs(values[at] - 0.5))
-        notes.append(f"The most even is {told(evenest)}.")
+    for title, value in marked.items():
+        labels, _ = results[values.index(value)]
+        notes.append(f"{title}: {number(headline, value)}, at {describe(done.axes, labels)}.")
     if done.failures:
         notes.append(f"{len(done.failures):,} of the cells failed: see the warnings.")
     others = ["win_rate", "draw_rate", "loss_rate"] if headline == "score" else ["win_rate"]

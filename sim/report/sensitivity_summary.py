@@ -83,7 +83,7 @@ def _told(effect: Effect, done: Sensitivities) -> str:
     metric, step = done.metric, effect.step
     size = change_with_interval(metric, effect.difference[metric].estimate())
     return (
-        f"{owner(effect, done)}: {step.feature}, {step.change}, which moves the attacker's "
+        f"{step.feature} {step.change} for {owner(effect, done)}, which moves the attacker's "
         f"{words(metric)} by {size}{' percentage points' * is_rate(metric)}"
     )
 
