@@ -31,7 +31,7 @@ class Table:
             if crossed := span(shooter, target, piece):
                 enters, leaves = (share * length for share in crossed)
                 between = leaves > radius + SLACK and enters < length - radius - SLACK
-                if between and length - radius - leaves <= 3 + SLACK:
+                if between and length > self.base and length - radius - leaves <= 3 + SLACK:
                     found.add(piece["type"])
         return max(found, key=["none", "light", "heavy"].index)
 

@@ -50,16 +50,11 @@ class Activation(NamedTuple):
     acted: Column  # has spent an action
     moved: Column
     just_moved: Column  # its last action was a standard move
-    charged: Column  # the enemy that this move contacted, as its slot plus 1
 
     @classmethod
     def begin(cls, who: Who, actions: Column, barred: int) -> "Activation":
-        bars, (cards, charged) = (
-            np.full(who.size, barred, np.uint16),
-            np.zeros((2, who.size), np.uint8),
-        )
-        acted, moved, just_moved = np.zeros((3, who.size), bool)
-        return cls(who, actions.astype(np.int8), bars, cards, acted, moved, just_moved, charged)
+        counts = np.full(who.size, barred, np.uint16), np.zeros(who.size, np.uint8)
+        return cls(who, actions.astype(np.int16), *counts, *np.zeros((3, who.size), bool))
 
     def pick(self, index: Column) -> "Activation":
         return Activation(self.who.pick(index), *(column[index] for column in self[1:]))

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.dice import Column
 from sim.engine import Process
-from sim.engine.battle.deciding import END, Decision, decide
+from sim.engine.battle.deciding import END, decide
 from sim.engine.battle.forces import Who, first_best
 from sim.games.legion.battle import combat, effects, missions, morale
 from sim.games.legion.battle.abilities import ACTION
@@ -24,7 +24,7 @@ from sim.games.legion.battle.actions import (
     Activation,
     bits,
 )
-from sim.games.legion.battle.plans import Planner
+from sim.games.legion.battle.plans import Choice, Planner
 from sim.games.legion.battle.state import MOST_TOKENS, SPENT, Battle
 from sim.games.legion.units import RANKS
 
@@ -60,7 +60,7 @@ def stand_by(battle: Battle, actors: Who) -> Process:
     """Each enemy on standby that sees the actor nearby may move, or attack it, for free."""
     side = 1 - actors.side
     army = battle.armies[side]
-    actors = actors.where(army.standby.any(axis=0)[actors.lanes])
+    actors = actors.where(army.standby.any(axis=0).take(actors.lanes))
     unasked = np.ones((len(army.standby), actors.size), bool)
     while actors.size:
         near = battle.sight_of(side, actors).sees_within(battle.gap(battle.rules.standby_range))
@@ -71,41 +71,49 @@ def stand_by(battle: Battle, actors: Who) -> Process:
         actors, unasked = actors.pick(index), unasked[:, index]
         unasked[slots[index], np.arange(actors.size)] = False
         who = battle.forces[side].who(slots[index], actors.lanes)
-        missions.set_goals(battle, who)
         act = Activation.begin(
             who, np.ones(who.size), battle.terms.forbidden[side] | _NOT_ON_STANDBY
         )
-        decision = _decide(battle, act, actors.slots)
-        reacting = decision.action != END
+        choice = _decide(battle, act, actors.slots)
+        reacting = choice.action != END
         text = "{unit} spends its standby on {trigger}, and"
         battle.field.tell("react", who.where(reacting), text, trigger=actors.where(reacting))
-        _perform(battle, act, decision, reacting=True)
+        _perform(battle, act, choice._replace(cost=np.zeros_like(choice.cost)))
         yield battle.batch.tick()
 
 
 def _act(battle: Battle, act: Activation) -> Process:
     """Decide afresh after every action, since a standby may have changed everything."""
-    armoury, has_cards = battle.armoury, battle.abilities[act.who.side].exist(ACTION)
-    decision = _decide(battle, act)
-    _perform(battle, act, decision, reacting=False)
-    acted = decision.action != END
-    yield from battle.batch.announce(ACTED, act.who.where(acted))
-    free_attack = (armoury.free_melee | armoury.free_shot).take(battle.profile(act.who))
-    more = (act.left > 0) | (free_attack & act.just_moved & act.allows(ATTACK)) | has_cards
-    more &= acted & battle.alive(act.who) & battle.playing[act.who.lanes]
-    # Weighing moves takes most of a battle's time, so a last action that was kept for an attack
-    # is not spent on one.
-    settled = (decision.detail("then_attack") > 0) & (act.left == 1)
-    act.barred[settled] |= bits(MOVE, WITHDRAW)
+    free_attack = battle.armoury.free_melee | battle.armoury.free_shot
+    has_cards = battle.abilities[act.who.side].exist(ACTION)
+    while act.who.size:
+        choice = _choose(battle, act)
+        _perform(battle, act, choice)
+        acted = choice.action != END
+        yield from battle.batch.announce(ACTED, act.who.where(acted))
+        act.barred[(choice.then_attack > 0) & (act.left == 1)] |= bits(MOVE, WITHDRAW)
+        more = act.just_moved & act.allows(ATTACK) & free_attack.take(battle.profile(act.who))
+        more |= (act.left > 0) | has_cards
+        more &= acted & battle.alive(act.who) & battle.playing.take(act.who.lanes)
+        act = act.pick(np.flatnonzero(more))
+
+
+def _choose(battle: Battle, act: Activation) -> Choice:
+    """Weighing moves takes most of a battle's time, so units that cannot move decide apart."""
     moving = act.can_move()
-    for group in (more & moving, more & ~moving):
-        if group.any():
-            yield from _act(battle, act.pick(np.flatnonzero(group)))
+    if moving.all() or not moving.any():
+        return _decide(battle, act)
+    merged = np.empty((len(Choice._fields), act.who.size), np.int16)
+    for index in (np.flatnonzero(moving), np.flatnonzero(~moving)):
+        for whole, part in zip(merged, _decide(battle, act.pick(index)), strict=True):
+            whole[index] = part
+    return Choice(*merged)
 
 
-def _decide(battle: Battle, act: Activation, only_target: Column | None = None) -> Decision:
-    planner = Planner(battle, act, only_target)
-    return decide(planner.outlook, battle.terms.policies[act.who.side], planner.options(), ACTIONS)
+def _decide(battle: Battle, act: Activation, only_target: Column | None = None) -> Choice:
+    planner, policy = Planner(battle, act, only_target), battle.terms.policies[act.who.side]
+    decision = decide(planner.outlook, policy, planner.options(), ACTIONS)
+    return Choice(decision.action, *map(decision.detail, Choice._fields[1:]))
 
 
 def _panic(battle: Battle, who: Who) -> None:
@@ -134,28 +142,26 @@ def _actions_of(battle: Battle, who: Who) -> Column:
     return np.maximum(actions, 0)
 
 
-def _perform(battle: Battle, act: Activation, decision: Decision, *, reacting: bool) -> None:
+def _perform(battle: Battle, act: Activation, choice: Choice) -> None:
     army, enemy = battle.armies[act.who.side], battle.forces[1 - act.who.side]
-    costs, choices = decision.detail("cost").astype(np.int8), decision.detail("choice")
-    act.charged[:] = decision.detail("charged")
     for action in BARS:
-        if not (index := np.flatnonzero(decision.action == action)).size:
+        if not (index := np.flatnonzero(choice.action == action)).size:
             continue
-        who, cost, choice = act.who.pick(index), costs[index] * (not reacting), choices[index]
+        who, cost, which = act.who.pick(index), choice.cost[index], choice.which[index]
         told: dict[str, Any] = {"cost": cost}
         if battle.field.log:
             told["free"] = np.where(cost == 0, True, None)  # type: ignore[call-overload]
         act.spend(index, action, cost)
         army.standby.put(who.at, action == STANDBY)
         if action in (MOVE, WITHDRAW):
-            _move(battle, who, choice, action, told)
+            _move(battle, who, which, action, told)
         elif action == ATTACK:
             salvo = combat.attack(
-                battle, who, enemy.who(choice, who.lanes), act.moved[index], **told
+                battle, who, enemy.who(which, who.lanes), act.moved[index], **told
             )
             act.barred[index] |= battle.armoury.anchors.take(salvo) * np.uint16(bits(MOVE))
         elif action == CARD_ACTION:
-            _use_card(battle, act, index, choice, decision.detail("ability")[index], told)
+            _use_card(battle, act, index, which, choice.ability[index], told)
         elif action == RECOVER:
             army.exhausted.put(who.at, 0)
             left = morale.relieve(battle, who, MOST_TOKENS)

@@ -78,7 +78,6 @@ class Armoury:
         self.danger_sense = column(lambda unit: min(unit.defending.danger_sense, NULL_COURAGE))
         self.free_melee = column(lambda u: u.talents.charge or u.talents.relentless, bool)
         self.free_shot = column(lambda u: u.talents.steady or u.talents.relentless, bool)
-        self.relentless = column(lambda unit: unit.talents.relentless, bool)
         self.indomitable = column(lambda unit: unit.talents.indomitable, bool)
         self.agile = column(lambda unit: unit.talents.agile, np.int16)
         self.tactical = column(lambda unit: unit.talents.tactical, np.int16)
@@ -88,7 +87,8 @@ class Armoury:
     def _add_states(self) -> None:
         """`state_of` is read at `first_wound[profile] + wounds left`."""
         self.states = [(0, 0)]  # the profile and wounds left of each
-        state_of, first_wound = [], []
+        state_of: list[int] = []
+        first_wound = []
         for number, profile in enumerate(self.profiles):
             first_wound.append(len(state_of))
             levels = np.searchsorted(profile.levels, np.arange(1, profile.health + 1))

@@ -28,7 +28,7 @@ class Declared:
         stance = moved * len(armoury.states) + battle.armies[who.side].state.take(who.at)
         self.ranged = ~(self.sight.has(CONTACT) & armoury.has_melee.take(stance))
         row = stance * armoury.ranges + armoury.range_of(self.sight.gap) * self.ranged
-        self.salvo = armoury.salvo_of.take(2 * row + armoury.armored.take(self.profile))
+        self.salvo: Column = armoury.salvo_of.take(2 * row + armoury.armored.take(self.profile))
         self.trooper = enemy.trooper.take(target.at)
         self.terrain = terrain_cover(self.sight.flags) * (
             self.ranged & (self.trooper | battle.rules.classic)

@@ -91,7 +91,7 @@ def _command(battle: Battle, side: int) -> Column:
     # Ordering the other ranks leaves a pool of corps, from which any draw will do.
     urgency = (army.rank != CORPS) * np.uint8(2) + (force.contacts > 0)
     for issued in range(int(orders.max(initial=0))):
-        index = np.flatnonzero((orders > issued) & able.any(axis=0)[lanes])
+        index = np.flatnonzero((orders > issued) & able[:, lanes].any(axis=0))
         who = next_unit(
             battle.field, side, battle.terms.policies[side], able, urgency, lanes[index]
         )

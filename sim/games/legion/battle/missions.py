@@ -94,7 +94,9 @@ def _shares_lost(battle: Battle, points: Column, lost: Column) -> Column:
     health = [[sum(u.profile.health for u in army) for army in s.armies] for s in battle.setups]
     left = np.array([force.wounds.sum(axis=0) for force in battle.forces])
     by_points = np.array([priced(setup) for setup in battle.setups])[case]
-    return np.divide(lost, points, 1 - left / np.array(health)[case].T, where=by_points)
+    shares: Column = 1 - left / np.array(health)[case].T
+    np.divide(lost, points, out=shares, where=by_points)
+    return shares
 
 
 def _score(battle: Battle, scored: Column, where: Column, text: str, **fields: Column) -> None:

@@ -19,9 +19,10 @@ _ONWARD = (Aim.CLOSE, Aim.POST, Aim.RUSH)  # the aims that a second move would s
 
 def move_options(unit: Prospects) -> Iterator[Option]:
     policy = unit.battle.terms.policies[unit.act.who.side]
-    if policy.moves:
-        aims = [Aim.SHELTER] if unit.reacting else policy.aims(markers=unit.goals.has_markers)
-        yield from _standard_moves(unit, aims)
+    if policy.moves and unit.reacting:
+        yield from _standard_moves(unit, [Aim.SHELTER])
+    elif policy.moves:
+        yield from _standard_moves(unit, policy.aims(markers=unit.goals.has_markers))
         yield from _charges(unit)
 
 
@@ -59,7 +60,7 @@ def _standard_moves(unit: Prospects, aims: list[Aim]) -> Iterator[Option]:
         option.damage = np.maximum(shot_first, shot_after) + POINTLESS
         option.details = {
             "cost": cost,
-            "choice": place.cell + first * (unit.target.slot.astype(np.int16) - place.cell),
+            "which": place.cell + first * (unit.target.slot.astype(np.int16) - place.cell),
             "then_attack": (shot_after > shot_first) & ~free_shot,
         }
         if not goals.has_markers:
@@ -83,7 +84,10 @@ def _arrived(unit: Prospects) -> Column:
 
 
 def _charges(unit: Prospects) -> Iterator[Option]:
-    """Entering a melee needs a melee weapon. With a free attack, it may take two moves."""
+    """Entering a melee needs a melee weapon. With a free attack, it may take two moves.
+
+    A charge starts out of contact, so whatever the unit then touches it has just contacted.
+    """
     act, outlook, armoury = unit.act, unit.outlook, unit.battle.armoury
     legal = act.can(MOVE) & act.allows(ENTER_MELEE) & ~outlook.here.engaged
     legal &= armoury.has_melee[1].take(unit.state)
@@ -102,7 +106,6 @@ def _charges(unit: Prospects) -> Iterator[Option]:
         option = _going(unit, f"charge to {aim.name}", place, able, np.maximum(reply, unit.risk))
         # Without its own attack, a charge only hands the enemy the first blow.
         option.damage = (worth - reply // 2) * strikes - reply * ~strikes + POINTLESS
-        option.details["charged"] = (slot + 1) * (aim is Aim.CONTACT)
         yield option
 
 
@@ -120,5 +123,5 @@ def _going(
         closing=unit.outlook.closing(place),
         to=place.cell,
         minds_control=False,
-        details={"cost": 1, "choice": place.cell},
+        details={"cost": 1, "which": place.cell},
     )

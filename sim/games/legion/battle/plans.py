@@ -1,6 +1,7 @@
 """The options that the rules leave a unit, each with what a policy needs to score it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,12 +28,18 @@ _TOKEN_TOO_MANY = 6  # each suppression token from the unit's courage up
 _READY_CARD = 3
 
 
-class Planner(Prospects):
-    """A plan looks one action ahead, but only its first action is taken before deciding again.
+class Choice(NamedTuple):
+    """The action that each lane takes, and the details of its option."""
 
-    An option's details are its `cost`, its `choice` of cell, target or card action, and
-    `then_attack` if it keeps an action for that.
-    """
+    action: Column
+    cost: Column
+    which: Column  # cell, target, or position of a card action
+    ability: Column  # the number of a card action
+    then_attack: Column  # it keeps its last action for an attack, and so will not move
+
+
+class Planner(Prospects):
+    """A plan looks one action ahead, but only its first action is taken before deciding again."""
 
     def options(self) -> list[Option]:
         end = Option("end", END, True, _IDLE * (not self.reacting), self.risk, self.control)
@@ -52,16 +59,16 @@ class Planner(Prospects):
     def _attacking(self) -> Iterator[Option]:
         act, armoury = self.act, self.battle.armoury
         legal = (act.left > 0) & (self.shot > 0)
-        yield self._here("attack", ATTACK, legal, self.shot, choice=self.target.slot)
+        yield self._here("attack", ATTACK, legal, self.shot, which=self.target.slot)
         if (may := act.just_moved & self.frees & act.allows(ATTACK)).any():
-            charged = np.arange(1, len(self.attacks) + 1)[:, None] == act.charged
-            melee = armoury.relentless.take(self.profile) | (
-                charged & armoury.free_melee.take(self.profile)
+            melee, shot = (
+                armoury.free_melee.take(self.profile),
+                armoury.free_shot.take(self.profile),
             )
-            kinds = np.where(self.in_melee, melee, armoury.free_shot.take(self.profile))
+            kinds = (self.in_melee & melee) | (~self.in_melee & shot)
             worth, slot = best_target(self.attacks * kinds)
             yield self._here(
-                "free attack", ATTACK, may & (worth > 0), worth + _FREE, cost=0, choice=slot
+                "free attack", ATTACK, may & (worth > 0), worth + _FREE, cost=0, which=slot
             )
 
     def _preparing(self) -> Iterator[Option]:
@@ -97,7 +104,7 @@ class Planner(Prospects):
             helps |= (relief > 0) & (self.army.suppression.take(at) > 0)
             helps &= in_action | ~tables.exhaust[number]
             bonus = np.where(helps, _FREE * (cost == 0), POINTLESS)
-            details = {"cost": cost, "choice": position, "ability": number}
+            details = {"cost": cost, "which": position, "ability": number}
             option = self._here(f"card action {position}", CARD_ACTION, legal, bonus, **details)
             # A surge token helps either roll, about half as much as an aim or a dodge.
             either = (gain["surge"] + 1) // 2
