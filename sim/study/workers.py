@@ -41,10 +41,7 @@ class Workers:
         self, function: Callable[[Task], Done], tasks: Sequence[Task], label: str
     ) -> Iterator[Done]:
         """Each task's result, in the order in which they finish, with a progress bar."""
-        if not self.progress or len(tasks) < 2:
-            yield from self.results(function, tasks)
-            return
-        with meter(label, len(tasks), shown=True) as advance:
+        with meter(label, len(tasks), shown=self.progress and len(tasks) > 1) as advance:
             for done in self.results(function, tasks):
                 yield done
                 advance(1)
