@@ -36,8 +36,10 @@ class ActionAudit:
             unit.tokens["suppression"] = rally["tokens"]
         if self.panicked(unit):
             self.shed(self.expect("panic", unit), unit, unit.courage)
+            unit.tokens["ion"] = 0
         else:
             turn = Turn(unit, 2 - self.lost_actions(unit))
+            unit.tokens["ion"] = 0
             while self.peek()["event"] in ACTIONS:
                 self.action(turn, self.take())
                 while reaction := self.take("react"):
@@ -54,7 +56,6 @@ class ActionAudit:
         require("damaged" not in causes or unit.damaged, "only a damaged vehicle rolls")
         require("ionized" not in causes or unit.tokens["ion"], "only ion tokens roll")
         self.seen.update(causes)
-        unit.tokens["ion"] = 0
         return len(causes)
 
     def panicked(self, unit):

@@ -117,6 +117,7 @@ def _decide(battle: Battle, act: Activation, only_target: Column | None = None) 
 
 
 def _panic(battle: Battle, who: Who) -> None:
+    battle.armies[who.side].ions.put(who.at, 0)  # it has no action for them to cost
     left = morale.relieve(battle, who, battle.armies[who.side].courage.take(who.at))
     text = "is panicked, takes no action, and is left with {tokens} suppression"
     battle.field.tell("panic", who, text, tokens=left)
