@@ -1,5 +1,6 @@
 """`sim run`."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sim.api.options import RunOptions
@@ -23,8 +24,11 @@ class Result(Answered):
     """The odds of one scenario, from the attacker's side."""
 
     def __init__(self, scenario: Scenario, case: Case, answer: Answer) -> None:
-        self._case, self._answer = case, answer
-        self._basis = Basis.of(scenario, [case], [answer], case.seed)
+        self._scenario, self._case, self._answer = scenario, case, answer
+
+    @cached_property
+    def _basis(self) -> Basis:  # type: ignore[override]
+        return Basis.of(self._scenario, [self._case], [self._answer], self._case.seed)
 
     @property
     def method(self) -> str:

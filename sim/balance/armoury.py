@@ -16,7 +16,7 @@ from sim.files.document import Fields, located
 from sim.files.scenario import Scenario
 from sim.files.settings import CostSettings
 
-_LARGEST_IN_A_BATTLE, _LARGEST_IN_AN_EXCHANGE = 12, 6  # by default
+_LARGEST_BATCHED, _LARGEST_ALONE = 12, 6  # units in a force, by default
 T = TypeVar("T")
 
 
@@ -26,11 +26,15 @@ class Armoury:
     def __init__(self, scenario: Scenario, policy: str | None, notes: list[str]) -> None:
         self.scenario, self._conduct = scenario, conduct_of(scenario, policy)
         self._settings = scenario.parts.settings.costs or CostSettings()
-        self.scheduled = isinstance(scenario.parts.mode, Scheduled)
         self._copies: dict[tuple[int, int], Unit] = {}
         fit = self._fit_units(notes)
         self.names, self.units = list(fit), list(fit.values())
         self.anchors = self._by_position(self._settings.anchor, "anchor")
+        mirror = self.case(np.eye(len(fit), dtype=int)[[0, 0]])
+        # Match-ups that cannot share a batch are slow, so they are made fewer and smaller.
+        self.batched = (
+            isinstance(mirror.mode, Scheduled) and mirror.mode.shape(mirror.setup) is not None
+        )
         self.limits = self._limits()
 
     @property
@@ -107,7 +111,7 @@ class Armoury:
 
     def _limits(self) -> Limits:
         size = self._settings.size
-        usual = _LARGEST_IN_A_BATTLE if self.scheduled else _LARGEST_IN_AN_EXCHANGE
+        usual = _LARGEST_BATCHED if self.batched else _LARGEST_ALONE
         largest = size.largest if size else usual
         caps = self._by_position(self._settings.max, "max")
         most = np.array([caps.get(at, largest) for at in range(len(self.names))])

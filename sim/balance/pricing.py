@@ -112,8 +112,7 @@ def _fitted(
     """Close match-ups say the most, so each stage pairs forces by the costs found so far."""
     units = len(armoury.names)
     matchups = max(_MATCHUPS_PER_UNIT * units, _FEWEST_MATCHUPS)
-    if not armoury.scheduled:
-        matchups //= 2  # exchanges do not share a batch, so each match-up is slow to start
+    matchups //= 1 if armoury.batched else 2
     trials = max(ceil(effort * units / matchups), _FEWEST_TRIALS)
     best, battles = Fit(np.zeros(units), 3.0, 0.0), None
     stages = [ceil(share * matchups) for share in _STAGES]

@@ -36,7 +36,7 @@ class Chart(NamedTuple):
 
 
 def how_run(basis: Basis) -> str:
-    """As in: killteam battle: 10,000 trials, seed 1, policy objective."""
+    """The game and mode, then the trials, seed and policies."""
     parts = [
         "exact odds" if basis.method == EXACT else "",
         f"{basis.trials:,} trials" if basis.trials else "",
