@@ -36,4 +36,4 @@ sweep:
       courage 2: {attacker.units.Militia.courage: 2}
       null courage: {attacker.units.Militia.courage: "-"}
       one more mini: {attacker.units.Militia.minis: 6}
-trials: 4000
+trials: 10000

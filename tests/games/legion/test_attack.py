@@ -158,6 +158,14 @@ def test_suppression_gives_cover_in_later_attacks_only_when_asked(defender, expe
     assert certain_damage(None, defender, "classic", repeat=3, gain_suppression=True) == expected
 
 
+@pytest.mark.parametrize(("keywords", "expected"), [([], 2 * 3), (["Arsenal 2"], 2 * (3 + 2))])
+def test_a_unit_that_picks_weapons_uses_its_best(keywords, expected):
+    weapons = [{"range": "1-3", "dice": {"red": dice}} for dice in (1, 3, 2)]
+    armed = {"minis": 2, "weapons": weapons, "keywords": keywords}
+    assert certain_damage(armed) == 2 * (1 + 3 + 2)
+    assert certain_damage(armed | {"picks_weapons": True}) == expected
+
+
 def test_a_big_pool_stays_exact():
     weapons = [{"range": "1-3", "dice": "5 red, 5 black, 5 white", "keywords": ["Critical 2"]}]
     scenario = attack({"weapons": weapons, "tokens": {"aim": 2, "surge": 1}}, cover="heavy")

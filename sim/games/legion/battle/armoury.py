@@ -3,7 +3,8 @@
 A *state* is a profile at one level of wounds left. State 0 is a unit that has been removed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import product
 from math import floor
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.dice import Column
+from sim.dice import Column, RuleError, TooManyStates
 from sim.engine.battle.board import (
     ANY_GAP,
     CONTACT,
@@ -138,7 +139,10 @@ class Armoury:
         states = len(self.states)
         by_salvo = np.zeros((len(self.salvos) + 1, states, COVERS), np.uint8)
         for number, one in enumerate(self.salvos, start=1):
-            against = [attack_worth(one.pool, target, self.rules.dice) for target in self.profiles]
+            with _naming(one):
+                against = [
+                    attack_worth(one.pool, target, self.rules.dice) for target in self.profiles
+                ]
             by_salvo[number, 1:] = np.concatenate(against)
         profile_of = [number for number, _ in self.states]
         salvos = self.salvo_of[..., self.armored[profile_of]].transpose(0, 1, 3, 2)
@@ -164,7 +168,18 @@ class Armoury:
             unit = self.profiles[guardian].unit
             friends = Help(backup, unit.talents.guardian, Defense.of(unit))
         cover = int(cover_against(pool, defense, sheltered, dice))
-        return attack_odds(pool, defense, cover, tuple(tokens), suppression, friends, dice)
+        with _naming(self.salvos[number - 1]):
+            return attack_odds(pool, defense, cover, tuple(tokens), suppression, friends, dice)
+
+
+@contextmanager
+def _naming(one: Salvo) -> Iterator[None]:
+    try:
+        yield
+    except TooManyStates as error:
+        raise RuleError(
+            f"the attack with {one.weapons} is too big for a battle: {error}"
+        ) from error
 
 
 def terrain_cover(flags: Column) -> Column:
