@@ -36,7 +36,7 @@ def mirror(variant="alternate", **changes):
 def audit(scenario, logs, forbidden=()):
     written = scenario.to_dict()
     cards = {card["name"]: card for card in written["roster"]}
-    rules, mission = written["rules"]["battle"], written["situation"]["mission"]
+    rules, mission = written["rules"]["battle"], scenario.parts.situation.mission
     return sum((Auditor(cards, rules, mission, forbidden).audit(log) for log in logs), Counter())
 
 

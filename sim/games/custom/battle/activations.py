@@ -1,12 +1,12 @@
 """One unit's activation, and the attacks in it."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.dice import Column
 from sim.engine.battle import board
-from sim.engine.battle.deciding import END, Decision, decide
+from sim.engine.battle.deciding import END, decide
 from sim.engine.battle.forces import Who
 from sim.games.custom.battle.armoury import NO_WEAPON
 from sim.games.custom.battle.matchups import CHARGED, COVER, MOVED
@@ -25,6 +25,13 @@ _VERBS = {"move": "moves", "fall_back": "falls back", "charge": "charges"}
 _ATTACKS = {"shoot": "shoots", "fight": "fights", "fight_back": "{unit} fights back at"}
 _CONDITIONS = np.array([0, MOVED, CHARGED])
 _STAKE_BEFORE_SCORING, _STAKE = 1, 4  # in quarters
+
+
+class Plan(NamedTuple):
+    """Where each lane's plan moves to, and whom it fights."""
+
+    to: Column
+    foe: Column
 
 
 def activate(battle: Battle, who: Who, *, scoring: bool) -> None:
@@ -50,15 +57,16 @@ def activate(battle: Battle, who: Who, *, scoring: bool) -> None:
         planner = Planner(battle, act)
         policy = battle.terms.policies[who.side]
         decision = decide(planner.outlook, policy, planner.options(), ACTIONS)
-        _perform(planner, decision, decision.action, second=False)
+        plan = Plan(decision.to(), decision.detail("target"))
+        _perform(planner, plan, decision.action, second=False)
         alive = field.forces[who.side].wounds.take(act.who.at) > 0
-        _perform(planner, decision, decision.detail("then") * alive + END, second=True)
+        _perform(planner, plan, decision.detail("then") * alive + END, second=True)
         alive = field.forces[who.side].wounds.take(act.who.at) > 0
         able = ((act.actions > 0) & (act.moves + act.attacks > 0)) | act.free_fight
         act = act.pick(np.flatnonzero((decision.action != END) & alive & able))
 
 
-def _perform(planner: Planner, decision: Decision, actions: Column, *, second: bool) -> None:
+def _perform(planner: Planner, plan: Plan, actions: Column, *, second: bool) -> None:
     """Take the first or the second action of each lane's plan."""
     battle, act = planner.battle, planner.act
     enemy = battle.field.forces[1 - act.who.side]
@@ -73,14 +81,14 @@ def _perform(planner: Planner, decision: Decision, actions: Column, *, second: b
             act.attacks[index] -= 1
             shot = planner.targeting.from_here
             if second:
-                shot = planner.targeting.after_moving_to(decision.to())
+                shot = planner.targeting.after_moving_to(plan.to)
             target = enemy.who(shot.target[index], who.lanes)
             _attack(battle, name, (who, target), shot.gun[index], how, cost=cost)
         elif action == FIGHT:
             act.attacks[index] -= 1
-            _fight(battle, who, enemy.who(decision.detail("target")[index], who.lanes), how, cost)
+            _fight(battle, who, enemy.who(plan.foe[index], who.lanes), how, cost)
         else:
-            battle.field.move(who, decision.to()[index], name, _VERBS[name], cost=cost)
+            battle.field.move(who, plan.to[index], name, _VERBS[name], cost=cost)
             act.moves[index] -= 1
             act.how[index] = np.maximum(how, 1 + (action == CHARGE))
             if action == CHARGE:

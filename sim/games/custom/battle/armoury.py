@@ -31,6 +31,7 @@ from sim.games.custom.steps import Attack
 
 CONTROL_RANGE = 1  # inches
 NO_WEAPON = -1
+_EVEN_FIGHT = 128  # so that a fight's net worth fits a byte
 
 
 class Pairing(NamedTuple):
@@ -107,6 +108,12 @@ class Band(NamedTuple):
     nearest: Column | None
     reach: Column
 
+    def packed(self) -> Column:
+        """By (has moved, pair of states): the worth in the open and in cover, then the band."""
+        nearest = 0 if self.nearest is None else self.nearest
+        parts = np.broadcast_arrays(self.worth[:, 0], self.worth[:, 1], nearest, self.reach)
+        return _side_by_side(*parts)
+
 
 class Armoury:
     def __init__(self, book: Rulebook, profiles: tuple[Profile, ...]) -> None:
@@ -131,6 +138,7 @@ class Armoury:
         self.charge = np.floor(moves + bonus).astype(np.intp) * (moves > 0)
         self.guns, self.blades = Attacks(self, "ranged"), Attacks(self, "melee")
         self._add_shots()
+        self.shots = [band.packed() for band in self.bands]
         self._add_fights()
         self._add_threats()
 
@@ -185,21 +193,35 @@ class Armoury:
         if self.book.rules.battle.fight_back:
             survives = 1 - dealt / FULL_WORTH
             dealt, suffered = dealt + suffered[0].T * survives, suffered + dealt[0].T * survives
-        self.fight_dealt, self.fight_suffered = _rounded(dealt), _rounded(suffered)
+        self._dealt, self._suffered = _rounded(dealt), _rounded(suffered)
+        self.fights = _side_by_side(self._dealt, self._suffered)
+        self.fight_appeal = (_EVEN_FIGHT + self._dealt - self._suffered) * (self.blade != NO_WEAPON)
 
     def _add_threats(self) -> None:
         """The same seen from the other side, with how far each state could attack after moving."""
-        pairs = self.states, self.states
-        self.gun_threat, longest = np.zeros((2, *pairs), np.uint8), np.zeros(self.states, int)
+        gunfire = np.zeros((2, self.states, self.states), np.uint8)
+        longest = np.zeros(self.states, int)
         for band in self.bands:
-            np.maximum(self.gun_threat, band.worth[0].transpose(0, 2, 1), out=self.gun_threat)
+            np.maximum(gunfire, band.worth[0].transpose(0, 2, 1), out=gunfire)
             longest = np.maximum(longest, band.reach.max(axis=1))
-        self.gun_reach = np.minimum(longest + 2 * self.move, ANY_GAP).astype(np.uint8)
-        self.melee_threat = self.fight_dealt[0].T.copy()
         # An enemy is unlikely to start a fight that it would lose.
-        net = self.fight_dealt[2].astype(int) - self.fight_suffered[2] // 2
-        self.charge_threat = net.clip(0).T.astype(np.uint8, "C")
+        charges = (self._dealt[2].astype(int) - self._suffered[2] // 2).clip(0) // 2
+        self.threats = _side_by_side(*gunfire, charges.T, self._dealt[0].T)
         self.charge_reach = (2 * self.charge + 2 * CONTROL_RANGE).astype(np.uint8)
+        self.reaches = _side_by_side(
+            np.minimum(longest + 2 * self.move, ANY_GAP), self.charge_reach
+        )
+
+
+def _side_by_side(*tables: Column) -> Column:
+    """Two or four tables of bytes as one, since a look-up costs the same whatever its width."""
+    return np.stack(tables, axis=-1).astype(np.uint8, "C").view(f"<u{len(tables)}").ravel()
+
+
+def looked_up(tables: Column, at: Column) -> list[Column]:
+    """An entry from each of the tables that stand side by side."""
+    found = tables.take(at)
+    return [(found >> 8 * byte).astype(np.uint8) for byte in range(tables.itemsize)]
 
 
 def _rounded(worth: Column) -> Column:

@@ -11,7 +11,7 @@ from sim.engine.battle.destinations import Aim
 from sim.engine.battle.forces import first_best, in_rows
 from sim.engine.battle.outlook import FULL_WORTH, Attack, Outlook, Place, risk_from
 from sim.engine.battle.policies import Option
-from sim.games.custom.battle.armoury import NO_WEAPON
+from sim.games.custom.battle.armoury import looked_up
 from sim.games.custom.battle.state import (
     ACTIONS,
     CHARGE,
@@ -24,7 +24,6 @@ from sim.games.custom.battle.state import (
 )
 from sim.games.custom.battle.targeting import Targeting
 
-_EVEN_FIGHT = 128  # so that a fight's net worth fits a byte
 _CHARGING = 2
 _FURTHEST = 30  # inches that a plan looks beyond its first move
 
@@ -45,11 +44,9 @@ class Planner:
         self.pairs: Column = enemy_states + self.state * np.intp(armoury.states)
         self.can_shoot = self.can(SHOOT) & ~self.engaged & bool(armoury.bands)
         self.targeting = Targeting(armoury, outlook, self.pairs, self.can_shoot, act.how > 0)
-        in_the_open, in_cover = (threat.take(self.pairs) for threat in armoury.gun_threat)
-        reach = armoury.gun_reach.take(enemy_states)
+        in_the_open, in_cover, self._charges, self._blows = looked_up(armoury.threats, self.pairs)
+        reach, self._charge_reach = looked_up(armoury.reaches, enemy_states)
         self._gunfire = Attack(in_the_open, reach, [(OWN_COVER, in_cover)])
-        self._charges = armoury.charge_threat.take(self.pairs) >> 1
-        self._charge_reach = armoury.charge_reach.take(enemy_states)
 
     def options(self) -> list[Option]:
         control = self.goals.standing(self.outlook.here).control
@@ -76,12 +73,11 @@ class Planner:
         deal and cost; and the enemy's own attack afterwards.
         """
         armoury, at = self.armoury, self.pairs + how * np.intp(self.armoury.states**2)
-        dealt, suffered = armoury.fight_dealt.take(at), armoury.fight_suffered.take(at)
-        best, target = first_best((_EVEN_FIGHT + dealt - suffered) * within)
-        given, taken = (in_rows(table, target).astype(np.int16) for table in (dealt, suffered))
-        reply = armoury.melee_threat.take(in_rows(self.pairs, target)).astype(np.int16)
-        armed = armoury.blade.take(in_rows(at, target)) != NO_WEAPON
-        return target, armed & (best > 0), given, taken, reply
+        best, target = first_best(armoury.fight_appeal.take(at) * within)
+        at = in_rows(at, target)
+        given, taken = (worth.astype(np.int16) for worth in looked_up(armoury.fights, at))
+        reply = in_rows(self._blows, target).astype(np.int16)
+        return target, best > 0, given, taken, reply
 
     def _fighting(self, control: Column) -> Iterator[Option]:
         if (legal := self.can(FIGHT) & self.engaged).any():
@@ -123,17 +119,20 @@ class Planner:
         if not legal.any():
             return
         move, inches = engaged * np.int8(FALL_BACK), self.armoury.move.take(self.state)
-        aims = (Aim.VANTAGE, Aim.SHELTER, Aim.CLOSE)
+        shoots = self.can_shoot & (act.actions > 1)
+        # A unit that has moved, and has no shot to come, does not look again for a line of fire.
+        wants_a_view = shoots | (act.how == 0)
+        aims = (Aim.VANTAGE, Aim.SHELTER, Aim.CLOSE)[not wants_a_view.any() :]
         cells = {aim: outlook.destination(aim, outlook.nearest_enemy, inches) for aim in aims}
         if self.goals.has_markers:
             cells |= {aim: self.goals.destination(aim, inches) for aim in (Aim.POST, Aim.RUSH)}
         more = np.minimum(act.actions, act.moves) - 1
         further = np.minimum(inches.astype(np.int16) * more * (legal & ~engaged), _FURTHEST)
-        shoots = self.can_shoot & (act.actions > 1)
         shot = self.targeting.from_here.worth
         for aim, to in cells.items():
             place = outlook.place(to)
             possible = legal & place.usable & ~place.engaged
+            possible &= wants_a_view if aim is Aim.VANTAGE else True
             risk, closing = self._risk(place), outlook.closing(place)
             features = *self.goals.standing(place, further), closing + 2 * further
             yield Option(aim.name, move, possible, 0, risk, *features, to, ~engaged)
@@ -151,6 +150,5 @@ class Planner:
         melee = self._charges * (sight.gap <= self._charge_reach).view(np.uint8)
         if place is self.outlook.here and self.engaged.any():
             gunfire *= ~self.engaged
-            blows = self.armoury.melee_threat.take(self.pairs) * sight.has(CONTACT)
-            melee = np.maximum(melee, blows)
+            melee = np.maximum(melee, self._blows * sight.has(CONTACT))
         return risk_from(np.maximum(gunfire, melee))

@@ -9,7 +9,7 @@ from sim.dice import Column, Value
 from sim.engine.battle.board import COVER, Sight
 from sim.engine.battle.forces import first_best
 from sim.engine.battle.outlook import Attack, Outlook
-from sim.games.custom.battle.armoury import Armoury
+from sim.games.custom.battle.armoury import Armoury, looked_up
 
 
 class Shot(NamedTuple):
@@ -44,18 +44,16 @@ class Targeting:
 
     def _guns(self, moved: Value) -> list[Attack]:
         """An enemy in contact with a friend cannot be shot."""
-        pairs, size = self._pairs, self._armoury.states**2
+        armoury, at = self._armoury, self._pairs
         allowed = (~self._outlook.tied_up & self._able).view(np.uint8)
-        at = pairs + moved * np.intp(2 * size) if self._minds_moving else pairs
-        return [
-            Attack(
-                band.worth.take(at) * allowed,
-                band.reach.take(pairs),
-                [(COVER, band.worth.ravel()[size:].take(at))],
-                nearest=None if band.nearest is None else band.nearest.take(pairs),
-            )
-            for band in self._armoury.bands
-        ]
+        if self._minds_moving and np.any(moved):
+            at = at + moved * np.intp(armoury.states**2)
+        guns = []
+        for band, shots in zip(armoury.bands, armoury.shots, strict=True):
+            worth, in_cover, nearest, reach = looked_up(shots, at)
+            shortest = None if band.nearest is None else nearest
+            guns.append(Attack(worth * allowed, reach, [(COVER, in_cover)], nearest=shortest))
+        return guns
 
     def _best(self, guns: list[Attack], sight: Sight) -> Shot:
         best = Shot(*np.zeros((3, len(self._able)), np.uint8))
