@@ -1,5 +1,7 @@
 """Random forces, each a row of how many it has of each unit, and pairs of them."""
 
+from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +9,29 @@ import numpy as np
 from sim.dice import Column
 
 _POOL = 8000  # forces among which an opponent of the right cost is sought
+_NEAR = 0.01  # any opponent this near will do: with few units, exact ties are freakish pairs
+_MOST_IN_A_SHIFT, _MATCHUPS_IN_A_SHIFT = 30, 400
 
 
 class Limits(NamedTuple):
     smallest: int
     largest: int
     most: Column  # of each unit
+
+
+def shifts(rng: np.random.Generator, limits: Limits, count: int) -> Iterator[tuple[Limits, int]]:
+    """Share `count` match-ups among parts of a large roster: a batch holds few kinds of unit."""
+    units = len(limits.most)
+    if units <= _MOST_IN_A_SHIFT:
+        yield limits, count
+        return
+    turns = max(count // _MATCHUPS_IN_A_SHIFT, ceil(units / _MOST_IN_A_SHIFT))
+    played = np.zeros(units)
+    for _ in range(turns):
+        chosen = np.argsort(played + rng.random(units))[:_MOST_IN_A_SHIFT]
+        played[chosen] += 1
+        most = np.where(np.isin(np.arange(units), chosen), limits.most, 0)
+        yield limits._replace(most=most) if most.sum() >= limits.largest else limits, count // turns
 
 
 def draw_forces(
@@ -43,7 +62,7 @@ def pairs_by_cost(
     *,
     themed: bool = False,
 ) -> Column:
-    """Pairs of unlike forces, of shape (pairs, 2, units), as near as can be to equal in cost.
+    """Pairs of unlike forces, of shape (pairs, 2, units), equal in cost or as near as can be.
 
     With a `spread`, the logarithm of their ratio has that standard deviation instead.
     """
@@ -53,7 +72,7 @@ def pairs_by_cost(
     opponents = []
     for first, ratio in enumerate(rng.normal(0, spread, count)):
         miss = np.abs(worth - worth[first] - ratio) + 1e9 * (kinds == kinds[first])
-        opponents.append(rng.choice(np.flatnonzero(miss <= miss.min() + 1e-9)))
+        opponents.append(rng.choice(np.flatnonzero(miss <= max(miss.min() + 1e-9, _NEAR))))
     pairs = np.stack([pool[:count], pool[opponents]], axis=1)
     pairs[::2] = pairs[::2, ::-1]  # so that neither seat always has the force drawn first
     return unlike(pairs)

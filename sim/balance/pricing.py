@@ -12,7 +12,7 @@ from sim.balance.arena import FITTED, Arena, Fairness, fairness_of
 from sim.balance.armoury import Armoury, in_a_mode_with_forces
 from sim.balance.basis import Basis
 from sim.balance.cost_model import Battles, Fit, fit, plausible_costs
-from sim.balance.forces import Limits, pairs_by_cost
+from sim.balance.forces import Limits, pairs_by_cost, shifts
 from sim.balance.measuring import fresh_seed
 from sim.balance.sameness import first_places
 from sim.balance.scale import Scale, scale_of
@@ -120,8 +120,9 @@ def _fitted(
         for count in stages:
             spread = min(0.7 / best.steepness, 0.3)
             halves = [
-                pairs_by_cost(arena.rng, armoury.limits, best.costs, count // 2, spread, themed=t)
-                for t in (True, False)
+                pairs_by_cost(arena.rng, limits, best.costs, some // 2, spread, themed=themed)
+                for limits, some in shifts(arena.rng, armoury.limits, count)
+                for themed in (True, False)
             ]
             played = arena.play([armoury], np.concatenate(halves), trials)
             battles = battles.joined(played) if battles else played
@@ -162,7 +163,7 @@ def _doubts(names: Sequence[str], prices: Prices) -> list[str]:
     elif prices.fairness[FITTED].mean_gap.value > FAIR:
         doubts.append(
             "Forces of equal fitted cost were often uneven. A unit's worth here depends on its "
-            "allies, its opponents or its seat, which no single price can capture."
+            "allies, its opponents or the situation, which no single price can capture."
         )
     if FITTED in prices.fairness and (seat := prices.fairness[FITTED].seat_gap) > _STRONG_SEAT:
         doubts.append(

@@ -43,6 +43,13 @@ def test_intervals_cover_the_truth_over_many_seeds(monkeypatch):
     assert max(fit["Two"]["high"] - fit["Two"]["low"] for fit in fits) < 8
 
 
+def test_a_roster_too_large_for_one_batch_is_priced_on_one_scale(monkeypatch):
+    monkeypatch.setattr(pricing, "_MATCHUPS_PER_UNIT", 25)
+    powers = {f"Unit {power}": power for power in range(10, 50)}
+    units = {name: {"power": power} for name, power in powers.items()}
+    assert costs(units, anchor={"Unit 30": 30}).costs == pytest.approx(powers, abs=2)
+
+
 def test_the_current_total_is_kept_and_tried_too():
     result = costs({name: {**unit, "points": 45} for name, unit in UNITS.items()})
     assert sum(result.costs.values()) == 135
