@@ -1,6 +1,7 @@
 """The evaluator in which a row is one trial and a roll draws dice."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
@@ -112,20 +113,24 @@ def _total(shown: Column, scores: Column, reaching: dict[int, Column]) -> Value:
     Most tallies change value at only a face or two. Counting the dice that reach each such
     step is many times faster than looking up every die, and tallies share the counts.
     """
-    steps = scores.copy()
-    steps[1:] -= scores[:-1]
-    changes = [face for face, step in enumerate(np.ravel(steps.any(axis=1))) if step]
+    if scores.size > len(scores):
+        steps = np.diff(scores, axis=0, prepend=np.int32(0))
+        changes = {face: step for face, step in enumerate(steps) if step.any()}
+    else:
+        listed = scores.ravel().tolist()
+        changes = {face: b - a for face, (a, b) in enumerate(pairwise([0, *listed])) if a != b}
     if len(changes) > _MOST_STEPS:
         padded = np.concatenate([np.zeros_like(scores[:1]), scores])
         return np.take_along_axis(padded, shown.astype(np.intp), axis=0).sum(axis=0, dtype=np.int32)
-    if scores.size == len(scores) and set(scores.ravel().tolist()) <= {0, 1}:
-        steps = steps.astype(np.uint8)  # a count of dice fits a byte, so wrapping does no harm
-    total = np.zeros(shown.shape[1], steps.dtype)
-    for face in changes:
-        if face not in reaching:
-            reaching[face] = (shown > face).view(np.uint8).sum(axis=0, dtype=np.uint8)
-        total += steps[face] * reaching[face]
-    return total
+    for face in changes.keys() - reaching.keys():
+        reaching[face] = np.add.reduce((shown > face).view(np.uint8), dtype=np.uint8)
+    if scores.size == len(scores) and set(listed) <= {0, 1}:
+        # The steps go up and down in turn, and a count of dice fits a byte.
+        count = np.zeros(shown.shape[1], np.uint8)
+        for face, step in changes.items():
+            (np.add if step > 0 else np.subtract)(count, reaching[face], out=count)
+        return count.astype(np.int32)
+    return sum(step * reaching[face].astype(np.int32) for face, step in changes.items())
 
 
 def _kept(shown: Column, keep: int) -> Column:

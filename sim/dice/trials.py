@@ -91,9 +91,13 @@ class Trials(ABC):
             if value is not self._columns.get(name):
                 self._columns[name] = value.copy()  # so that `t.a = t.b; t.a += 1` leaves b alone
             return
+        if type(value) is bool or (type(value) is int and abs(value) <= _LARGEST):
+            self._columns[name] = column = np.empty(self._rows, _COLUMN_TYPES[type(value) is bool])
+            column.fill(value)
+            return
         values = self._whole(value, f"the column {name!r}")
-        extremes = (values.min(), values.max()) if values.ndim else (value,)
-        if values.dtype not in _COLUMN_TYPES and not all(abs(int(x)) <= _LARGEST for x in extremes):
+        extremes = (values.min(), values.max()) if values.itemsize > 2 else ()
+        if any(abs(int(extreme)) > _LARGEST for extreme in extremes):
             raise RuleError(f"the column {name!r} cannot hold values beyond {_LARGEST:,}")
         column = np.empty(self._rows, bool if values.dtype.kind == "b" else np.int32)
         column[...] = values

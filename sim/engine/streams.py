@@ -1,99 +1,128 @@
 """Random streams, keyed so that every variant of a scenario sees the same dice."""
 
-from collections.abc import Callable
-from functools import cache, lru_cache, partial
-from hashlib import blake2s
+from functools import cache
+from hashlib import blake2b
+from typing import Any
 
 import numpy as np
+from numpy.random.bit_generator import ISeedSequence
 
 from sim.dice import Column, Value
 from sim.dice.sampled import Lanes
 
 BLOCK = 16_384  # trials that share a set of streams; changing it changes every sampled result
 ALL = slice(None)
+_MOST_SIDES_FROM_A_BYTE = 12
+_UNIFORM = 0  # in place of a number of sides
+
+
+class _Key(ISeedSequence):
+    """Seeds a generator from a hash of its key, five times faster than `SeedSequence`."""
+
+    def __init__(self, *parts: object) -> None:
+        self._text = ascii(parts).encode()
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
+        word = np.dtype(dtype)
+        digest = blake2b(self._text, digest_size=n_words * word.itemsize).digest()
+        return np.frombuffer(digest, word.newbyteorder("<")).astype(word)
 
 
 class _Stream:
     """Rows of draws, each as long as a block, so that an extra die disturbs no other."""
 
-    def __init__(self, seed: int, key: tuple[int, ...]) -> None:
-        sequence = np.random.SeedSequence(seed, spawn_key=key)
-        self._generator = np.random.Generator(np.random.PCG64(sequence))
-        self._rows: list[Column] = []
+    def __init__(self, sides: int, *key: object) -> None:
+        self._sides = sides
+        self._bits = np.random.PCG64(_Key(sides, *key))  # type: ignore[arg-type]
+        self._spare = np.random.PCG64(_Key(sides, *key, "spare")) if sides else self._bits  # type: ignore[arg-type]
+        self._rows: Column | None = None
 
-    def rows(self, count: int, draw: Callable[[np.random.Generator], Column]) -> list[Column]:
-        while len(self._rows) < count:
-            self._rows.append(draw(self._generator))
+    def rows(self, count: int) -> Column:
+        if self._rows is None:
+            self._rows = self._draw(count)
+        elif len(self._rows) < count:
+            self._rows = np.concatenate([self._rows, self._draw(count - len(self._rows))])
         return self._rows[:count]
+
+    def _draw(self, count: int) -> Column:
+        if self._sides == _UNIFORM:
+            return np.random.Generator(self._bits).random((count, BLOCK))
+        # One or two raw bytes make a face, which is several times faster than `integers`.
+        width = 1 if self._sides <= _MOST_SIDES_FROM_A_BYTE else 2
+        raw = self._bits.random_raw(count * BLOCK * width // 8).astype("<u8", copy=False)
+        share = (256**width - 1) // self._sides
+        faces: Column = (raw.view(f"<u{width}") // share).astype(np.uint8, copy=False)
+        # The few values beyond the last face's share are rolled again, so no face is favoured.
+        (beyond,) = (faces >= self._sides).nonzero()
+        faces[beyond] = self._spare.random_raw(beyond.size) % self._sides
+        faces += 1
+        return faces.reshape(count, BLOCK)
 
 
 class Streams:
     """The randomness of one batch. Each lane of the batch is one trial of one block.
 
-    A lane's nth draw for a purpose comes from the stream keyed by the block, round, turn, side,
-    purpose and n. So a trial is the same whichever others are played beside it, and no draw is
-    ever used twice.
+    A lane's nth draw for a purpose comes from the stream keyed by the seed, block, round, turn,
+    side, purpose and n. So a trial is the same whichever others are played beside it, and no draw
+    is ever used twice.
     """
 
-    def __init__(self, seed: int, block: int, trials: Column) -> None:
+    def __init__(self, seed: int, block: int, trials: Column | range) -> None:
         _keep_freed_memory()
-        self._seed, self._block, self._trials = seed, block, trials
-        first = int(trials[0])
-        in_order = np.array_equal(trials, np.arange(first, first + len(trials)))
-        self._everyone: Lanes = slice(first, first + len(trials)) if in_order else trials
+        self._key, self._trials = (int(seed), int(block)), trials
         self._moments: set[tuple[int, int, int]] = set()
         self.advance(0, 0, 0)
 
     def advance(self, round_: int, turn: int, side: int) -> None:
         """Move on to the streams of another turn."""
-        self._moment = (round_, turn, side)
+        self._moment = (int(round_), int(turn), int(side))
         if self._moment in self._moments:
             raise RuntimeError(
                 f"turn {turn} of round {round_} came twice, and would repeat its dice"
             )
         self._moments.add(self._moment)
-        self._streams: dict[tuple[str, int], _Stream] = {}
-        self._draws_made: dict[str, Column] = {}
+        self._streams: dict[tuple[str, int, int], _Stream] = {}
+        self._draws_made: dict[tuple[str, int], Column | int] = {}  # one number if all lanes agree
 
     def dice(
         self, purpose: str, sides: int, dice: int = 1, lanes: Lanes = ALL, rolling: Value = True
     ) -> Column:
         """Faces from 1 to `sides`, as bytes of shape (dice, lanes)."""
-        draw = partial(_faces, sides)
-        return self._draw(f"{purpose}/d{sides}", draw, dice, lanes, rolling)
+        return self._draw(str(purpose), int(sides), dice, lanes, rolling)
 
     def uniform(self, purpose: str, lanes: Lanes = ALL, rolling: Value = True) -> Column:
         """A number in [0, 1) for each lane."""
-        row: Column = self._draw(purpose, lambda rng: rng.random(BLOCK), 1, lanes, rolling)[0]
+        row: Column = self._draw(str(purpose), _UNIFORM, 1, lanes, rolling)[0]
         return row
 
-    def _draw(
-        self,
-        purpose: str,
-        draw: Callable[[np.random.Generator], Column],
-        count: int,
-        lanes: Lanes,
-        rolling: Value,
-    ) -> Column:
-        trials = self._everyone if isinstance(lanes, slice) else self._trials[lanes]
-
+    def _draw(self, purpose: str, sides: int, count: int, lanes: Lanes, rolling: Value) -> Column:
         def rows(nth: int) -> Column:
-            if (purpose, nth) not in self._streams:
-                key = (self._block, *self._moment, _key_part(f"{purpose}/{nth}"))
-                self._streams[purpose, nth] = _Stream(self._seed, key)
-            return np.array([row[trials] for row in self._streams[purpose, nth].rows(count, draw)])
+            if (key := (purpose, sides, nth)) not in self._streams:
+                self._streams[key] = _Stream(sides, *self._key, *self._moment, purpose, nth)
+            return self._of_lanes(self._streams[key].rows(count), lanes)
 
-        if purpose not in self._draws_made:
-            self._draws_made[purpose] = np.zeros(len(self._trials), np.int32)
-            self._draws_made[purpose][lanes] = rolling
-            return rows(0)
-        made = self._draws_made[purpose][lanes].copy()
-        self._draws_made[purpose][lanes] = made + rolling
-        first, *later = np.flatnonzero(np.bincount(made, made * 0 + rolling)).tolist() or [0]
-        drawn = rows(first)
+        made = self._draws_made.get((purpose, sides), 0)
+        if isinstance(made, int):
+            if isinstance(lanes, slice) and not np.ndim(rolling):
+                self._draws_made[purpose, sides] = made + bool(rolling)
+            else:
+                self._draws_made[purpose, sides] = counts = np.full(len(self._trials), made)
+                counts[lanes] = made + rolling
+            return rows(made)
+        before = made[lanes].copy()
+        made[lanes] = before + rolling
+        first, *later = np.flatnonzero(np.bincount(before, before * 0 + rolling)).tolist() or [0]
+        drawn = rows(first).copy()
         for nth in later:
-            np.copyto(drawn, rows(nth), where=made == nth)
+            np.copyto(drawn, rows(nth), where=before == nth)
         return drawn
+
+    def _of_lanes(self, rows: Column, lanes: Lanes) -> Column:
+        trials = self._trials
+        if not isinstance(trials, range):
+            return rows.take(trials[lanes], axis=1)
+        rows = rows[:, trials.start : trials.stop]
+        return rows if isinstance(lanes, slice) else rows.take(lanes, axis=1)
 
 
 @cache
@@ -103,21 +132,3 @@ def _keep_freed_memory() -> None:
     Faulting it in again took a third of a shot's time. Elsewhere this does nothing.
     """
     np.empty(30_000_000, np.uint8)
-
-
-def _faces(sides: int, generator: np.random.Generator) -> Column:
-    """A block of fair faces, four times faster than `integers`: 16 raw bits make each one."""
-    share = 0xFFFF // sides
-    bits = generator.bit_generator.random_raw(BLOCK // 4).astype("<u8", copy=False).view("<u2")
-    faces: Column = (bits // np.uint16(share)).astype(np.uint8) + np.uint8(1)
-    # The few values beyond the last face's share are rolled again, so no face is favoured.
-    (beyond,) = (bits >= share * sides).nonzero()
-    if beyond.size:
-        faces[beyond] = generator.random(beyond.size) * sides + 1
-    return faces
-
-
-@lru_cache(maxsize=4096)
-def _key_part(name: str) -> int:
-    """A number below 2**32 that, unlike `hash`, is the same in every process."""
-    return int.from_bytes(blake2s(name.encode(errors="replace"), digest_size=4).digest())

@@ -44,7 +44,7 @@ def roll_attack_dice(t: Trials, name: str, weapon: Arm, *, obscured: bool = Fals
         t.roll(f"{name}, re-rolled", D6, rerolls, successes=succeeds, crits=critical)
 
     rolled_normals = t.successes - t.crits
-    t.normals = rolled_normals + accurate()
+    t.normals = rolled_normals + accurate() if rules.accurate else rolled_normals
     t.fails = weapon.attacks - accurate() - t.successes
     t.drop("successes")
 

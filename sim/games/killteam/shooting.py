@@ -54,10 +54,11 @@ def shoot(t: Trials, weapon: Arm, defence: Defence, label: str = "") -> None:
 
 def _least_damage(t: Trials, weapon: Arm) -> Value:
     """The damage left once the defender has allocated its saves as well as it can."""
-    normals, crits, saves, crit_saves = t.normals, t.crits, t.saves, t.crit_saves
+    dice = t.normals, t.crits, t.saves, t.crit_saves
+    normals, crits, saves, crit_saves = (column.astype(np.int16) for column in dice)  # for speed
     least = _after_saves(normals, crits, saves, crit_saves, weapon)
     for _ in range(int(saves.max()) // 2):  # two normal saves cancel a crit
-        pair = ((saves > 1) & (crits > 0)).astype(np.int32)
+        pair = ((saves > 1) & (crits > 0)).astype(np.int16)
         crits, saves = crits - pair, saves - pair - pair
         least = np.minimum(least, _after_saves(normals, crits, saves, crit_saves, weapon))
     return least
@@ -72,7 +73,7 @@ def _after_saves(
     extra = weapon.crit_damage - weapon.normal_damage
     # Each success deals normal damage, and a crit the difference on top, which may be negative.
     crits_left = (crits - np.minimum(crits, cancelled)) * extra
-    if np.count_nonzero(extra < 0):
+    if (extra < 0) is not False:  # it is negative, or differs between the cells of a sweep
         crits_left = np.minimum(
             crits_left, (crits - cancelled + np.minimum(normals, cancelled)) * extra
         )
