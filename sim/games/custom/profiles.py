@@ -78,7 +78,9 @@ def profile_of(book: Rulebook, unit: Any) -> Profile:
 
 
 def label_of(unit: Any, arm: Arm) -> str:
-    return "bare hands" if arm.position is None else str(unit.weapons[arm.position].label)
+    if arm.position is None:
+        return "bare hands"
+    return unit.weapons[arm.position].name or f"{arm.type} weapon"
 
 
 def _values(

@@ -16,7 +16,7 @@ from sim.games.custom.faces import Faces, custom_die
 from sim.games.custom.language.parser import parse
 from sim.games.custom.language.terms import Scope, Term, condition, identifier, whole, without_dice
 from sim.games.custom.language.tree import LARGEST, Expr, name, names, negated
-from sim.games.custom.stats import default_of, term_of
+from sim.games.custom.stats import MAX_MOVE, MAX_STAT, default_of, term_of
 from sim.games.custom.steps import OPPOSED_RESULTS, PATTERNS, RESULT, Step
 
 CONDITIONS = ("cover", "charged", "moved", "ranged", "melee")
@@ -101,6 +101,7 @@ class Rulebook:
         """By their names as written. A built-in stat may be listed too, to give it a default."""
         stats: dict[str, syntax.Stat] = {}
         declared = getattr(self.rules, section)
+        limits = {self.rules.health: (1, MAX_STAT), "move": (0, MAX_MOVE)}
         for label, stat in {**built_in, **declared}.items():
             with self._check.at(
                 f"rules.{section}.{label}" if label in declared else "rules.health"
@@ -108,7 +109,12 @@ class Rulebook:
                 new_name(label, [*_NOT_STATS, *map(str.casefold, stats)])
                 if label in built_in and stat.kind != built_in[label].kind:
                     raise ValueError(f"{label} is built in, as `{built_in[label].kind}`")
-                stats[label] = stat.model_copy(update={"default": default_of(stat, self.dice)})
+                default = default_of(stat, self.dice)
+                if default is not None and label in built_in:
+                    least, most = limits.get(label, (0, MAX_STAT))
+                    if not least <= default <= most:
+                        raise ValueError(f"the default must be from {least} to {most}")
+                stats[label] = stat.model_copy(update={"default": default})
         return stats
 
     def _check_keyword_names(self) -> None:

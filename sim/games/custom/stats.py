@@ -17,6 +17,7 @@ from sim.games.custom.language.terms import Scope, Term
 from sim.games.custom.language.tree import Expr, name
 
 MAX_STAT = 9999
+MAX_MOVE = 30
 _AMOUNT = re.compile(r"(\d{0,2}d\d{1,3}|\d{1,4})([+-](\d{0,2}d\d{1,3}|\d{1,4})){0,3}", re.ASCII)
 _DIE = re.compile(r"1?d(\d{1,3})", re.ASCII)
 _TEXT = WithJsonSchema({"type": ["integer", "string"]})

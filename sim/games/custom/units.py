@@ -21,10 +21,9 @@ from sim.engine import (
 from sim.engine.errors import fold, shown, suggestion
 from sim.games.custom import syntax
 from sim.games.custom.rulebook import Rulebook
-from sim.games.custom.stats import annotation_of
+from sim.games.custom.stats import MAX_MOVE, MAX_STAT, annotation_of
 
 MAX_MODELS = 100
-MAX_HEALTH = 9999
 MAX_WEAPONS = 8
 DEFAULT_MOVE = 6
 
@@ -32,10 +31,6 @@ DEFAULT_MOVE = 6
 class Weapon(Model):
     name: Text = ""
     type: Annotated[str, OneOf("ranged", "melee")]
-
-    @property
-    def label(self) -> str:
-        return self.name or f"{self.type} weapon"
 
 
 class CustomUnit(Unit):
@@ -75,8 +70,11 @@ def card_models(book: Rulebook, *, any_stat: bool) -> tuple[type[CustomUnit], ty
     weapon = create_model("Weapon", __base__=Weapon, __cls_kwargs__=extra, **weapon_fields)
     fields = _fields(book, book.unit_stats, book.keywords.on_units)
     health, move = book.unit_stats[book.rules.health].default, book.unit_stats["move"].default
-    fields[book.rules.health] = Annotated[Whole, Field(ge=1, le=MAX_HEALTH)] | None, health
-    fields["move"] = Annotated[Inches, Field(ge=0, le=30)], DEFAULT_MOVE if move is None else move
+    fields[book.rules.health] = Annotated[Whole, Field(ge=1, le=MAX_STAT)] | None, health
+    fields["move"] = (
+        Annotated[Inches, Field(ge=0, le=MAX_MOVE)],
+        DEFAULT_MOVE if move is None else move,
+    )
     fields["weapons"] = Annotated[tuple[weapon, ...], Field(max_length=MAX_WEAPONS)], ()  # type: ignore[valid-type]
     fields["weapon"] = Text | None, None
     return create_model("Unit", __base__=CustomUnit, __cls_kwargs__=extra, **fields), weapon

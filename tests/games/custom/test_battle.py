@@ -83,6 +83,26 @@ def test_a_lane_plays_the_same_whichever_forces_share_its_batch(variant):
         assert batch.log.events[lane] == alone[:-1]
 
 
+def test_units_that_never_meet_need_no_row_in_a_table():
+    gun = {"type": "ranged", "power": 0}
+    side = {"units": [{"name": "A", "wounds": 2, "size": 0, "weapons": [gun]}]}
+    rules = {"unit_stats": {"size": "number"}, "weapon_stats": {"power": "number"}}
+    rules |= {
+        "tables": {"harm": {"0": 1}},
+        "attack": [{"damage": "harm(weapon.power - target.size)"}],
+    }
+    scenario = {
+        "game": "custom",
+        "mode": "battle",
+        "rules": rules,
+        "attacker": side,
+        "defender": side,
+    }
+    sizes = {f"size {n}": {"units.A.size": n, "units.A.weapons.0.power": n} for n in (1, 2)}
+    table = sim.sweep(scenario, {"both": {"cases": sizes}}, trials=50, workers=1)
+    assert table["score"][0] == table["score"][1]
+
+
 @pytest.mark.parametrize("variant", ["alternate", "whole sides", "random draw"])
 def test_a_mirror_match_is_even(variant):
     assert score(mirror(variant), 3000)["value"] == pytest.approx(0.5, abs=0.03)
@@ -91,6 +111,11 @@ def test_a_mirror_match_is_even(variant):
 @pytest.mark.parametrize("policy", ["random", "hold"])
 def test_playing_for_objectives_beats_idle_play(policy):
     assert score(mirror(**{"defender.policy": policy}), 500)["value"] > 0.85
+
+
+def test_gunners_do_not_hurry_past_their_shots():
+    scenario = mirror(**{"defender.policy": "hold", "situation.mission": "kill"})
+    assert score(scenario, 1000)["value"] > 0.45
 
 
 def test_each_attack_in_a_battle_follows_its_circumstances():

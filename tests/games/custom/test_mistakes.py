@@ -31,6 +31,7 @@ SLIPS = [
     ("when: moved", "when: target has Wings", "'wings' is not a keyword of target"),
     ("nerve: number", "nerve: numeral", "Did you mean 'number'?"),
     ("nerve: number", "weapon skill: number", "cannot be a name"),
+    ("nerve: number", "move: {kind: inches, default: 500}", "must be from 0 to 30"),
     ("keywords: [Furious]", "keywords: [Heavy]", "'Heavy' is not a rule that this game models"),
     ("needs: weapon.skill", "needs: __import__('os').getcwd()", "expected a number or a name"),
     ("needs: weapon.skill", "needs: weapon.skill.__class__", "not a stat"),

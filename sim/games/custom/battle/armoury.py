@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.dice import Column, Value
+from sim.dice import Column, RuleError, Value
+from sim.engine import ScenarioError
 from sim.engine.battle.board import ANY_GAP
 from sim.engine.battle.outlook import FULL_WORTH
 from sim.engine.outcomes import OutcomeTables
@@ -24,7 +25,7 @@ from sim.games.custom.battle.matchups import (
     matchup_of,
 )
 from sim.games.custom.battle.unit_rules import MoraleTables, actions_of
-from sim.games.custom.profiles import Profile
+from sim.games.custom.profiles import Missing, Profile
 from sim.games.custom.rulebook import Rulebook
 from sim.games.custom.sequence import attack_odds
 from sim.games.custom.steps import Attack
@@ -80,7 +81,10 @@ class Attacks:
     def _pairings(armoury: "Armoury", kind: str) -> Iterator[Pairing]:
         for (own, attacker), (enemy, target) in product(enumerate(armoury.profiles), repeat=2):
             for position, arm in enumerate(attacker.usable(kind)):
-                matchup = matchup_of(armoury.book, attacker, arm, target)
+                try:
+                    matchup = matchup_of(armoury.book, attacker, arm, target)
+                except (Missing, ScenarioError, RuleError):
+                    continue  # they are in different set-ups: `prepare` checked all that can meet
                 yield Pairing(
                     position, own, enemy, armoury.spans[own], armoury.spans[enemy], matchup
                 )
@@ -144,7 +148,8 @@ class Armoury:
 
     def blade_for(self, how: Value, own: Column, enemy: Column) -> Column:
         """The best melee weapon, for each lane's pair of states."""
-        return self.blade.take((how * np.intp(self.states) + own) * self.states + enemy)
+        blade: Column = self.blade.take((how * np.intp(self.states) + own) * self.states + enemy)
+        return blade
 
     def _add_shots(self) -> None:
         """A policy knows a gun at close range, and at one typical distance beyond that."""

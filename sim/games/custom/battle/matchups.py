@@ -97,9 +97,12 @@ class Matchup:
 
 @lru_cache(maxsize=4096)
 def matchup_of(book: Rulebook, attacker: Profile, arm: Arm, target: Profile) -> Matchup:
+    """Solved at once, so that a mistake in any of its forms is raised here."""
     matchup = Matchup(attack_between(book, attacker, arm, target), attacker, arm, target)
     if (forms := int(np.prod(matchup.shape))) > _MOST_FORMS:
         raise TooManyStates(f"it takes {forms:,} different forms, and the limit is {_MOST_FORMS:,}")
+    for attack in matchup.attacks:
+        attack_odds(attack)
     return matchup
 
 

@@ -18,7 +18,6 @@ from sim.games.custom.battle.state import ACTIONS, Battle, Fighter, Setup, Terms
 from sim.games.custom.battle.unit_rules import actions_of, tests_of
 from sim.games.custom.profiles import Missing, Profile, label_of
 from sim.games.custom.rulebook import Rulebook
-from sim.games.custom.sequence import attack_odds
 from sim.games.custom.sides import Entry, RulesMode, entries
 
 MAX_HEALTH = 250  # of a whole unit: tables grow with its square
@@ -63,18 +62,17 @@ class CustomBattle(RulesMode, BattleMode[Setup]):
                 raise ScenarioError(cause, own.path) from None
 
     def notes(self, matchup: Matchup) -> Sequence[str]:
+        everyone = [*entries(self.book, matchup, 0), *entries(self.book, matchup, 1)]
         unarmed = [
             f"{entry.unit.name or entry.name} has no weapons, so it makes no attacks."
-            for side in (0, 1)
-            for entry in entries(self.book, matchup, side)
+            for entry in everyone
             if not entry.profile.arms
         ]
         long_reach = [
-            f"{weapon.label} is a melee weapon, so it reaches only enemies in contact."
-            for side in matchup[:2]
-            for unit in side.units
-            for weapon in unit.weapons
-            if weapon.type == "melee" and (weapon.range or 0) > CONTROL_RANGE
+            f"{label_of(entry.unit, arm)} is a melee weapon, so it reaches only enemies in contact."
+            for entry in everyone
+            for arm in entry.profile.usable("melee")
+            if (arm.range or 0) > CONTROL_RANGE
         ]
         own = self.rule_notes(matchup, matchup.defender)
         return [*super().notes(matchup), *own, *unarmed, *long_reach]
@@ -97,8 +95,7 @@ def _solve(book: Rulebook, own: Profile, enemy: Profile) -> None:
     actions_of(book, own)
     tests_of(book, own)
     for arm in own.arms:
-        for attack in matchup_of(book, own, arm, enemy).attacks:
-            attack_odds(attack)
+        matchup_of(book, own, arm, enemy)
 
 
 def _fighter(entry: Entry) -> Fighter:

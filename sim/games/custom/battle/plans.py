@@ -134,15 +134,17 @@ class Planner:
             possible = legal & place.usable & ~place.engaged
             possible &= wants_a_view if aim is Aim.VANTAGE else True
             risk, closing = self._risk(place), outlook.closing(place)
-            features = *self.goals.standing(place, further), closing + 2 * further
-            yield Option(aim.name, move, possible, 0, risk, *features, to, ~engaged)
+            standing = self.goals.standing(place)
+            # A second move counts toward a marker only, or gunners would hurry past their shots.
+            hoped = self.goals.standing(place, further) if self.goals.has_markers else standing
+            yield Option(aim.name, move, possible, 0, risk, *hoped, closing, to, ~engaged)
             if shoots.any():
                 there = self.targeting.worth_after_moving(place.sight)
                 worth = np.maximum(there, shot).astype(np.int16)
                 first = (shot >= there) * np.int8(SHOOT)
                 both = f"{aim.name} and shoot", first, possible & shoots & (worth > 0), worth, risk
                 then = {"then": SHOOT - first - END}
-                yield Option(*both, *self.goals.standing(place), closing, to, details=then)
+                yield Option(*both, *standing, closing, to, details=then)
 
     def _risk(self, place: Place) -> Column:
         sight = place.sight

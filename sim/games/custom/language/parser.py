@@ -95,6 +95,8 @@ class _Parser:
         else:
             otherwise = Term(0, "truth")
         term = combined(choice(test.expr, then.expr, otherwise.expr), then, otherwise, test)
+        if term.dice and term.kind == "fraction":
+            raise ValueError("with dice, round each side of the `if` by itself")
         return term._replace(kind="truth") if then.kind == otherwise.kind == "truth" else term
 
     def _any_of(self) -> Term:
