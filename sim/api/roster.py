@@ -13,9 +13,10 @@ from sim.files.checking import shaped_by_rules
 from sim.files.document import plain
 from sim.files.extending import is_scenario_file
 from sim.files.roster import without_source
-from sim.files.roster_files import FORMAT, card_of, read_roster, write_roster
+from sim.files.roster_files import card_of, read_roster, write_roster
 from sim.files.scenario import Source, game_of, load
 from sim.files.validation import validated
+from sim.files.versions import FORMAT
 from sim.files.writing import Destination
 from sim.report.terminal import printable
 

@@ -13,6 +13,7 @@ from sim.files.axes import Axis
 from sim.files.cases import Case
 from sim.files.changes import Change, Draft, ordered
 from sim.files.checking import Parts, check_again
+from sim.files.overrides import refuse_overridden_axes
 from sim.files.scenario import Scenario
 
 _SECTIONS = ("attacker", "defender", "situation")
@@ -33,7 +34,9 @@ def describe(axes: Sequence[Axis], labels: Sequence[Any]) -> str:
 def cell_scenarios(scenario: Scenario) -> list[tuple[tuple[Any, ...], Scenario]]:
     """The labels and whole scenario of each cell; without a sweep, the scenario itself."""
     axes = scenario.axes
-    return [(_labels(axes, choice), _variant(scenario, axes, choice)) for choice in _choices(axes)]
+    variants = [_variant(scenario, axes, choice) for choice in _choices(axes)]
+    refuse_overridden_axes(scenario, axes, variants)
+    return list(zip(_labels(axes), variants, strict=True))
 
 
 @contextmanager
@@ -57,11 +60,10 @@ def cells(scenario: Scenario, axes: Sequence[Axis]) -> list[Cell]:
     """
     variants = _Variants(scenario, axes)
     cases = map(_assembled, *(variants.for_each_cell(section) for section in (*_SECTIONS, None)))
-    labels = product(*(axis.labels for axis in axes))
     found: list[Cell] = []
     problems: dict[Problem, Problem] = {}
     bad = 0
-    for named, choice, case in zip(labels, _choices(axes), cases, strict=True):
+    for named, choice, case in zip(_labels(axes), _choices(axes), cases, strict=True):
         try:
             found.append(Cell(named, case or _variant(scenario, axes, choice).case))
         except ScenarioError as error:
@@ -72,6 +74,7 @@ def cells(scenario: Scenario, axes: Sequence[Axis]) -> list[Cell]:
                 break
     if problems:
         raise ScenarioError(problems.values())
+    refuse_overridden_axes(scenario, axes, [cell.case for cell in found])
     return found
 
 
@@ -135,8 +138,8 @@ def _choices(axes: Sequence[Axis]) -> Iterator[tuple[int, ...]]:
     return product(*(range(len(axis.labels)) for axis in axes))
 
 
-def _labels(axes: Sequence[Axis], choice: Sequence[int]) -> tuple[Any, ...]:
-    return tuple(axis.labels[index] for axis, index in zip(axes, choice, strict=True))
+def _labels(axes: Sequence[Axis]) -> Iterator[tuple[Any, ...]]:
+    return product(*(axis.labels for axis in axes))
 
 
 def _changes(axes: Sequence[Axis], choice: Choice) -> list[Change]:

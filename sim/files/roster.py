@@ -71,10 +71,10 @@ class Roster:
         if not named:
             raise self._not_found(name)
         if "from" in entry:
-            fitting = [card for card in fitting if _same_file(card.get("from", ""), entry["from"])]
+            fitting = _from_file(fitting, entry["from"])
         if title and (len(named) > 1 or named[0].get("title") or self.called(f"{name}({title})")):
             fitting = _with_title(fitting, title) or self._by_name.get(fold(f"{name}({title})"), [])
-        elif len(fitting) > 1 and len({card.get("from") for card in fitting}) == 1:
+        elif title == "" or len({str(card.get("from")) for card in fitting}) == 1:
             # Beside its titled variants, the plain unit is the one that the bare name means.
             fitting = [card for card in fitting if not card.get("title")] or fitting
         if len(fitting) == 1:
@@ -100,7 +100,22 @@ class Roster:
         unit = overlaid(card, own, deep=False)
         for key in REFERENCE_FIELDS:
             unit.pop(key, None)
+        if "title" not in entry and (caveat := self._namesakes_of(card)):
+            noted = unit.get("caveats", [])
+            if isinstance(noted, list) and caveat not in noted:
+                unit["caveats"] = [*noted, caveat]
         return unit
+
+    def _namesakes_of(self, card: Fields) -> str | None:
+        """A bare name means the untitled card, but its writer may not know of the others."""
+        beside = [c for c in self.called(card.get("name")) if c.get("from") == card.get("from")]
+        titles = "; ".join(f"title: {other['title']}" for other in beside if other.get("title"))
+        if card.get("title") or not titles:
+            return None
+        return (
+            f"the name fits {len(beside)} units, and the one without a title is used. "
+            f'Pick another ({titles}), or confirm this one with title: "".'
+        )
 
     @cached_property
     def _by_name(self) -> dict[str, list[Fields]]:
@@ -119,7 +134,9 @@ class Roster:
             cause = "needs a `roster` to come from, and the scenario has none"
         else:
             names = [str(card.get("name")) for card in self.cards]
-            cause = f"is not in the roster. {suggestion(name, names)}"
+            longer = [other for other in dict.fromkeys(names) if fold(name) in fold(other)]
+            hint = suggestion("", longer) if len(longer) > 1 else suggestion(name, names)
+            cause = f"is not in the roster. {hint}"
         return ScenarioError(f"{shown(name)} {cause}", "unit")
 
 
@@ -182,8 +199,13 @@ def _with_title(cards: list[Fields], title: Any) -> list[Fields]:
     return exact or [card for card in cards if fold(title) in fold(card.get("title", ""))]
 
 
-def _same_file(source: Any, wanted: Any) -> bool:
-    return fold(Path(str(wanted)).name) in (fold(source), fold(Path(str(source)).stem))
+def _from_file(cards: list[Fields], file: Any) -> list[Fields]:
+    """By the file's name, with or without its suffix, or else by the last words of that name."""
+    wanted = Path(str(file)).name
+    sources = [(card, Path(str(card.get("from", "")))) for card in cards]
+    exact = [card for card, path in sources if fold(wanted) in (fold(path.name), fold(path.stem))]
+    ending = f" {wanted.casefold()}"
+    return exact or [card for card, path in sources if path.stem.casefold().endswith(ending)]
 
 
 def _described(card: Fields) -> str:

@@ -14,10 +14,10 @@ from sim.files.document import Origin, adopted, located, origin_of, plain, quote
 from sim.files.json_reader import read_json, records
 from sim.files.limits import MAX_ROSTER_UNITS
 from sim.files.validation import validated
+from sim.files.versions import FORMAT, why_unreadable
 from sim.files.writing import write_text
 from sim.files.yaml_reader import DOCUMENT_SUFFIXES, read_yaml
 
-FORMAT = 1
 _WRITTEN = (".csv", ".tsv", ".xlsx", *DOCUMENT_SUFFIXES)
 _FIELDS = ("format", "game", "description", "units", "warnings", "coverage")
 
@@ -84,8 +84,7 @@ def _listed_units(path: Path, game: Game, problems: list[Problem]) -> Imported:
         return Imported(document)
     if not isinstance(document, dict) or not isinstance(document.get("units"), list):
         raise ScenarioError("expected a list of units, or a mapping with `units`", file=str(path))
-    if (version := document.get("format", FORMAT)) != FORMAT:
-        cause = f"format {shown(version)} needs a newer skirmish-sim; this one reads {FORMAT}"
+    if cause := why_unreadable(document.get("format", FORMAT)):
         raise ScenarioError([located(document, ["format"], cause)])
     if fold(document.get("game", game.name)) != fold(game.name):
         cause = f"these units are for {shown(document['game'])}, not {game.name}"
@@ -122,6 +121,8 @@ def _checked(
             else:
                 found = [p if p.file else origin.problem(p.cause, p.field) for p in error.problems]
                 problems += [problem for problem in found if problem.place not in bad_cells]
+    if problems and any("is required" in problem.cause for problem in problems):
+        problems += map(Problem, imported.warnings)  # the field may be in a column that is ignored
     if problems:
         raise ScenarioError(problems)
     return roster

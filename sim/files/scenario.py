@@ -23,6 +23,8 @@ from sim.files.sides import as_written, is_one_unit
 class Scenario:
     """A checked scenario. Make one with `sim.load`; `set` returns a changed copy."""
 
+    last_changed: tuple[Parts, list[Change]] | None = None  # what `set` made it from, and how
+
     def __init__(self, document: Fields | Parts, file: Path | None, sources: Sources) -> None:
         self.file = file
         self.parts = (
@@ -55,8 +57,11 @@ class Scenario:
         return data
 
     def with_changes(self, changes: Iterable[Change]) -> "Scenario":
-        parts = check_again(*changed(self.draft, changes), self.parts)
-        return Scenario(parts, self.file, parts.roster.sources)
+        made = list(changes)
+        parts = check_again(*changed(self.draft, made), self.parts)
+        scenario = Scenario(parts, self.file, parts.roster.sources)
+        scenario.last_changed = self.parts, made
+        return scenario
 
     @property
     def draft(self) -> Draft:

@@ -10,6 +10,7 @@ import pandas as pd
 from sim.engine import ScenarioError
 from sim.engine.fields import choose
 from sim.files.sheets.csv_files import inert
+from sim.files.versions import FORMAT
 from sim.files.writing import replacing
 
 FORMATS = ("csv", "xlsx", "parquet")
@@ -59,5 +60,7 @@ def _cell(value: Any) -> Any:
 def _save_parquet(table: pd.DataFrame, path: Path) -> None:
     """A column has one type, so an axis that mixes numbers and text is saved as text."""
     mixed = [name for name, column in table.items() if column.dropna().map(type).nunique() > 1]
+    typed = table.astype(dict.fromkeys(mixed, "string"))
+    typed.attrs = {**table.attrs, "format": FORMAT}
     with replacing(path) as temporary:
-        table.astype(dict.fromkeys(mixed, "string")).to_parquet(temporary, index=False)
+        typed.to_parquet(temporary, index=False)

@@ -140,8 +140,7 @@ class Route:
             return self.units.edited(unit, steps[1:], everywhere=True)
 
         def edit_card(card: Any) -> Any:
-            wanted = id(card) in changed_cards
-            return self.units.edited(card, steps[1:], everywhere=True) if wanted else card
+            return self.units.edited_card(card, steps[1:]) if id(card) in changed_cards else card
 
         document = self._each_unit(document, edit)
         if changed_cards:

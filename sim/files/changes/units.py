@@ -10,6 +10,7 @@ from sim.files.checking import Frame
 from sim.files.document import Fields, adopted
 from sim.files.paths import Step
 from sim.files.roster import without_source
+from sim.files.sheets import WEAPONS
 from sim.files.validation import fields_of, validated
 
 # The fields that decide what a unit's other fields start from.
@@ -37,6 +38,15 @@ class UnitEdit:
         if field in ("unit", "name"):
             self._note_names(edited, unit, still_itself=everywhere or field == "name")
         return self._replayed(edited) if field in IDENTITY else edited
+
+    def edited_card(self, card: Fields, steps: Steps) -> Any:
+        """A card's new `weapons` may be mere names, as those of a unit that refers to it may."""
+        edited = self.edited(card, steps, everywhere=True)
+        weapons = edited.get(WEAPONS)
+        if isinstance(weapons, list) and any(isinstance(weapon, str) for weapon in weapons):
+            equipped = self.frame.game.equip(card, {WEAPONS: weapons})
+            edited[WEAPONS] = equipped.get(WEAPONS, weapons)
+        return edited
 
     def field(self, step: Step) -> str:
         """A field's proper name, whatever its case."""

@@ -17,7 +17,8 @@ from sim.files.yaml_reader import parse_json_or_yaml, scalar
 
 _DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}")
 _BETWEEN_ITEMS = re.compile(r"[;\n]|,(?![^()]{0,80}\))")
-_COMMA_IN_INCHES = re.compile(r'(?<=\d),(?=\d"\s*(?:[,;]|$))')
+_COMMA_IN_A_VALUE = re.compile(r'(?<=\d),(?=\d"\s*(?:[,;]|$))|(?<=[a-z] \d),(?=\d\s*(?:[,;]|$))')
+_KEPT_AS_TEXT = re.compile(r"""'(.+)|="(.+)\"""")  # the usual ways to stop Excel making a date
 _THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d{3}", re.ASCII)
 _QUOTED = re.compile(r'".*"')
 _PLAIN_WORD = re.compile(r"\w[\w +/'\"().*-]*(?<! )")
@@ -65,6 +66,8 @@ def _readings(cell: str | float, column: Column) -> Iterator[Any]:
     yield text
     narrow = unicodedata.normalize("NFKC", text)
     yield narrow.removesuffix(".")
+    if kept := _KEPT_AS_TEXT.fullmatch(text):
+        yield kept[1] or kept[2]
     if text in _DASHES:
         yield None
     for read in (read_number, read_flag, _yaml):
@@ -82,7 +85,7 @@ def _structures(text: str, column: Column) -> Iterator[Any]:
         with suppress(ValueError):
             yield _yaml(f"[{text}]")
     if column.is_list:
-        items = _BETWEEN_ITEMS.split(_COMMA_IN_INCHES.sub(".", text))
+        items = _BETWEEN_ITEMS.split(_COMMA_IN_A_VALUE.sub(".", text))
         yield [item.strip() for item in items if item.strip()]
     if ":" in text:
         with suppress(ValueError):

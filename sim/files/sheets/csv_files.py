@@ -12,11 +12,13 @@ from typing import Any
 from sim.engine.errors import ScenarioError
 from sim.files.limits import MAX_CSV_LINES, MAX_SHEET_CELLS
 from sim.files.sheets.grids import Cell, Sheet, tidy
+from sim.files.versions import FORMAT_MARK, why_unreadable
 from sim.files.writing import write_text
 
 _SEPARATORS = ",;\t|"
 _ROWS_ABOVE_HEADER = 100
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_VERSION = re.compile(rf'"?{FORMAT_MARK} (\d+)')
 _HARMLESS = re.compile(r"-|[+-]\d+(\.\d+)?", re.ASCII)
 
 
@@ -30,6 +32,8 @@ def read_csv(text: str, path: Path, headings_in: Callable[[Sequence[Cell]], int]
                 counts += map(headings_in, csv.reader([line], delimiter=separator))
         return max(counts)
 
+    if (marked := _VERSION.match(text)) and (cause := why_unreadable(marked[1])):
+        raise ScenarioError(cause, file=str(path))
     separator = max(_SEPARATORS, key=best_header)
     if max(map(text.count, "\r\n")) > MAX_CSV_LINES:
         raise ScenarioError(f"more than the limit of {MAX_CSV_LINES:,} lines", file=str(path))

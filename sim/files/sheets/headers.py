@@ -1,5 +1,6 @@
 """A header row: which column holds which field."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
@@ -8,6 +9,7 @@ from sim.files.sheets.columns import Column, Layout
 from sim.files.sheets.grids import Cell, Sheet, column_letters
 
 _ALSO_THE_NAME = ("unit", "operative", "card")
+_METRIC = re.compile(r"[(\[]\s*(in )?[cm]m\s*[)\]]", re.IGNORECASE)
 
 
 def is_header(row: Sequence[Cell], layout: Layout, *, again: bool = False) -> bool:
@@ -24,6 +26,7 @@ class Header:
         self._row = sheet.rows[index]
         self._columns: dict[int, Column] = {}
         self._ignored: set[int] = set()
+        self._doubts: list[str] = []
         name = _name_position(self._row, layout)
         for position, heading in enumerate(self._row):
             if column := layout.column("name" if position == name else heading):
@@ -46,6 +49,18 @@ class Header:
                 self._problems.append(self._sheet.origin(index, position).problem(cause))
             else:
                 self._ignored.add(position)
+                if self._spills_into(position, row):
+                    place = self._sheet.origin(index, position).place
+                    self._doubts.append(
+                        f"{shown(cell)} ({place}) is ignored. If it belongs to the list before "
+                        "it, put quotes around that list."
+                    )
+
+    def _spills_into(self, position: int, row: Sequence[Cell]) -> bool:
+        """A list typed without quotes pushes the rest of its row along."""
+        before = self._columns.get(position - 1)
+        too_long = bool(self._sheet.separator) and len(row) > len(self._row)
+        return too_long and before is not None and before.is_list
 
     def warnings(self) -> list[str]:
         taken = self._columns.values()
@@ -56,9 +71,10 @@ class Header:
             heading = self._row[position] if position < len(self._row) else ""
             called = shown(heading) if heading else f"{column_letters(position)}, with no heading,"
             near = get_close_matches(fold(heading)[:200], unused, n=1, cutoff=0.7)
+            near = near or [name for name in unused if name in fold(heading)]
             hint = f" Did you mean {near[0]!r}?" if near else ""
-            found.append(f"{self._sheet.path.name}{sheet}: the column {called} is ignored.{hint}")
-        return found
+            found.append(f"the column {called} is ignored.{hint}")
+        return [f"{self._sheet.path.name}{sheet}: {text}" for text in (*found, *self._doubts)]
 
     def _add(self, column: Column, position: int, index: int) -> None:
         for earlier, other in self._columns.items():
@@ -71,6 +87,8 @@ class Header:
                 self._problems.append(origin.problem(cause, column.heading))
                 return
         self._columns[position] = column
+        if _METRIC.search(heading := str(self._row[position])):
+            self._doubts.append(f"the column {shown(heading)} is not converted to inches.")
 
 
 def _name_position(row: Sequence[Cell], layout: Layout) -> int | None:

@@ -16,15 +16,17 @@ from sim.files.limits import MAX_ROSTER_BYTES, MAX_ROSTER_UNITS
 from sim.files.sheets.cells import read_cell
 from sim.files.sheets.columns import CARRIED, ENTRY, OTHER_WEAPONS, WEAPONS, Layout, layout_of
 from sim.files.sheets.csv_files import read_csv
+from sim.files.sheets.defaults import drop_marks, gap_warnings
 from sim.files.sheets.grids import Cell, Sheet
 from sim.files.sheets.headers import Header, is_header
 from sim.files.text import decoded, read_bytes
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm")
 _OLD_OR_LOCKED_WORKBOOK = b"\xd0\xcf\x11\xe0"
 TOTALS = ("total", "totals", "grandtotal", "sum", "average")
 _DECIMAL_COMMA = re.compile(r"[\d.]+,\d{1,2}", re.ASCII)
 _MOST_PROBLEMS = 200
+_MOST_COMPARED = 20  # of a unit's weapons, so that a huge one costs little
 
 
 def read_spreadsheet(path: Path, unit: type[BaseModel], problems: list[Problem]) -> Imported:
@@ -35,10 +37,9 @@ def read_spreadsheet(path: Path, unit: type[BaseModel], problems: list[Problem])
     homes: list[str] = []
     for sheet in sheets:
         table = _Table(sheet, layout, problems)
-        if not table.has_header():
-            continue
         if sheet.hidden:
-            imported.warnings.append(f"{path.name}: the hidden sheet {sheet.name!r} is ignored.")
+            if table.has_header():
+                imported.warnings += [f"{path.name}: the hidden sheet {sheet.name!r} is ignored."]
             continue
         units = table.units()
         imported.units += units
@@ -46,6 +47,8 @@ def read_spreadsheet(path: Path, unit: type[BaseModel], problems: list[Problem])
         homes += [sheet.name] * len(units)
     if not imported.units and not problems:
         raise ScenarioError(_why_no_units(sheets, layout), file=str(path))
+    imported.warnings += [f"{path.name}: {gap}" for gap in gap_warnings(imported.units, layout)]
+    drop_marks(imported.units, layout)
     counts = Counter(fold(unit["name"]) for unit in imported.units)
     for card, home in zip(imported.units, homes, strict=True):
         if counts[fold(card["name"])] > 1 and len(set(homes)) > 1:
@@ -104,6 +107,10 @@ class _Table:
                 header, self._current = Header(self.sheet, index, self.layout, self.problems), None
             elif header:
                 self._add_row(header, index, row)
+            elif self.layout.headings_in(row) > 1:
+                self._warn(
+                    self.sheet.origin(index), "this table has no `name` column; it is ignored."
+                )
         self.warnings += header.warnings() if header else []
         units = [unit for unit in self._units.values() if not self._is_a_remark(unit)]
         for unit in units:
@@ -129,6 +136,12 @@ class _Table:
             self.problems.append(where.problem("a unit's first row needs its name", "name"))
             return
         self._merge(unit, own)
+        if "name" in own and weapon in unit.get(WEAPONS, [])[-_MOST_COMPARED:]:
+            self._warn(
+                where,
+                f"{shown(unit['name'])} has this weapon already, and now carries two. "
+                "If this is another unit, give it a name or title of its own.",
+            )
         if weapon:
             self._add_weapon(unit, weapon)
 
@@ -179,11 +192,11 @@ class _Table:
         totals = fold(unit["name"]).rstrip(":") in TOTALS and ENTRY not in unit
         if len(unit) > 1 and not (totals and not any("name" in w for w in unit.get(WEAPONS, ()))):
             return False
-        self.warnings.append(
-            f"{self.sheet.path.name}, {unit.origin.place}: "
-            f"{shown(unit['name'])} is taken for a note, not a unit."
-        )
+        self._warn(unit.origin, f"{shown(unit['name'])} is taken for a note, not a unit.")
         return True
+
+    def _warn(self, origin: Origin, text: str) -> None:
+        self.warnings.append(f"{self.sheet.path.name}, {origin.place}: {text}")
 
 
 def _put(fields: Fields, path: tuple[str, ...], value: Any, origin: Origin) -> None:

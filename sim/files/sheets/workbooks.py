@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.packaging.custom import StringProperty
 from openpyxl.styles import Font
 from openpyxl.utils import range_boundaries
 
@@ -18,6 +19,7 @@ from sim.engine.errors import ScenarioError
 from sim.files.archives import opened_zip, unpacked
 from sim.files.limits import MAX_SHEET_CELLS
 from sim.files.sheets.grids import Cell, DateCell, Sheet, Unreadable, column_letters, tidy
+from sim.files.versions import FORMAT, FORMAT_MARK, why_unreadable
 from sim.files.writing import replacing
 from sim.files.xml_reader import check_element_count, parse_xml
 
@@ -30,6 +32,7 @@ _ESCAPED_CONTROL = re.compile("_x(00[01][0-9A-F])_")
 def read_workbook(data: bytes, path: Path) -> list[Sheet]:
     """Every sheet, with each merged cell's value in all of the cells that it covers."""
     parts = _checked_parts(data, path)
+    _check_format(parts, path)
     try:
         with warnings.catch_warnings(action="ignore"):  # about features that openpyxl drops
             book = load_workbook(BytesIO(data), read_only=True, data_only=True, keep_links=False)
@@ -57,6 +60,8 @@ def write_workbook(sheets: Mapping[str, Sequence[Sequence[Any]]], path: Path) ->
         raise ScenarioError(cause, file=str(path))
     with replacing(path) as temporary, temporary.open("wb") as file:
         book = Workbook(write_only=True)
+        version = StringProperty(name=FORMAT_MARK, value=str(FORMAT))
+        book.custom_doc_props.append(version)  # type: ignore[attr-defined]
         for name, rows in sheets.items():
             _add_sheet(book.create_sheet(name), rows)
         book.save(file)
@@ -95,6 +100,12 @@ def _checked_parts(data: bytes, path: Path) -> dict[str, Element]:
     }
     check_element_count(xml.values(), path)
     return {name: parse_xml(part, path) for name, part in xml.items()}
+
+
+def _check_format(parts: Mapping[str, Element], path: Path) -> None:
+    for mark in parts.get("docProps/custom.xml", ()):
+        if mark.get("name") == FORMAT_MARK and (cause := why_unreadable("".join(mark.itertext()))):
+            raise ScenarioError(cause, file=str(path))
 
 
 class _Budget:

@@ -11,6 +11,7 @@ from sim.engine.errors import fold
 from sim.files.sheets.cells import cell_for
 from sim.files.sheets.columns import CARRIED, OTHER_WEAPONS, Column, Layout, layout_of
 from sim.files.sheets.csv_files import write_csv
+from sim.files.sheets.defaults import with_gaps_marked
 from sim.files.sheets.grids import Cell
 from sim.files.sheets.reading import TOTALS
 
@@ -24,7 +25,7 @@ def write_spreadsheet(units: Sequence[dict[str, Any]], unit: type[BaseModel], pa
     layout = layout_of(unit)
     identities = Counter(map(_identity, units))
     rows: list[Row] = []
-    for number, card in enumerate(units, start=1):
+    for number, card in enumerate(with_gaps_marked(units, layout), start=1):
         own = list(_rows(card, layout))
         if identities[_identity(card)] > 1 or _looks_like_a_note(card, identities):
             own[0][layout.entry] = number

@@ -20,9 +20,9 @@ def named_weapons(card: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str
     others = records(entry.get("other_weapons", card.get("other_weapons")))
     carried = records(card.get("weapons"))
     if "weapons" not in entry:
-        chosen = fold(entry.get("weapon", card.get("weapon")))
-        extra = [weapon for weapon in others if fold(weapon.get("name")) == chosen]
-        return {**entry, "weapons": [*carried, extra[0]]} if extra else dict(entry)
+        chosen = entry.get("weapon", card.get("weapon"))
+        extra = _profiles(chosen, others) if chosen and not _profiles(chosen, carried) else []
+        return {**entry, "weapons": [*carried, *extra]} if extra else dict(entry)
     written = listed(entry["weapons"])
     if not (carried or others) or not isinstance(written, list):
         return dict(entry)
@@ -33,13 +33,17 @@ def named_weapons(card: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str
     return {**entry, "weapons": weapons}
 
 
+def _profiles(name: Any, offered: list[Record]) -> list[Record]:
+    exact = [weapon for weapon in offered if fold(weapon.get("name")) == fold(name)]
+    return exact or [weapon for weapon in offered if is_profile_of(weapon, name)]
+
+
 def _spelt_out(item: Any, offered: list[Record], field: str) -> list[Any]:
     changes = {"name": item} if isinstance(item, str) else item
     if not isinstance(changes, dict) or "name" not in changes or "type" in changes:
         return [item]
     name = changes["name"]
-    exact = [weapon for weapon in offered if fold(weapon.get("name")) == fold(name)]
-    profiles = exact or [weapon for weapon in offered if is_profile_of(weapon, name)]
+    profiles = _profiles(name, offered)
     if not profiles:
         hint = suggestion(name, [str(weapon.get("name", "")) for weapon in offered])
         raise ScenarioError(f"this unit has no weapon called {shown(name)}. {hint}", field)
