@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+from sim.api.plugin_data import noting_files_read
 from sim.engine import (
     Exchange,
     Game,
@@ -70,7 +71,7 @@ def load_plugin(file: Destination) -> None:
     module.__file__, sys.modules[module.__name__] = str(path), module
     provenance.note_source(path, source)
     try:
-        with _importing_from(path.parent), provenance.loading_plugin():
+        with _importing_from(path.parent), noting_files_read(), provenance.loading_plugin():
             # Compiled here: Python's bytecode cache would miss an edit made within the second.
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except (Exception, SystemExit) as error:

@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -6,7 +7,7 @@ from pandas.testing import assert_frame_equal
 from pydantic import Field
 
 import sim
-from sim.engine import Game, Model, Unit
+from sim.engine import Game, Model, Unit, provenance
 from sim.engine.registry import find_game
 from sim.study import keys, solving
 from sim.study.store import Store
@@ -159,6 +160,25 @@ def test_a_changed_plug_in_is_never_stale(desk):
     sim.load_plugin(desk.plugin)
     after = sim.sweep(desk.scenario("toss"), out=desk.out)
     assert list(after.hits) == pytest.approx(list(before.hits + 1 / 6))
+
+
+@pytest.mark.parametrize(
+    "reading", ["int(Path({file!r}).read_text()[-1])", "__import__('house_rules').BONUS"]
+)
+def test_a_file_that_a_plug_in_reads_is_never_stale(desk, monkeypatch, reading):
+    file = desk.folder / "elsewhere" / "house_rules.py"
+    file.parent.mkdir()
+    file.touch()
+    monkeypatch.syspath_prepend(file.parent)
+    source = desk.plugin.read_text()
+    desk.plugin.write_text(source.replace("BONUS = 0", f"BONUS = {reading.format(file=str(file))}"))
+    for bonus, plays in [(0, 4), (0, 0), (1, 4)]:
+        file.write_text(f"BONUS = {bonus}")
+        monkeypatch.setattr(provenance, "_record", provenance._Record())  # as in a new process
+        sim.load_plugin(desk.plugin)
+        sys.modules.pop("house_rules", None)
+        table = sim.sweep(desk.scenario("toss"), out=desk.out)
+        assert (table.hits[0], len(desk.plays())) == (pytest.approx((1 + bonus) / 6), plays)
 
 
 def test_a_rule_from_a_notebook_never_reuses_results(desk):
