@@ -29,7 +29,8 @@ except ImportError:
 Task = TypeVar("Task")
 Done = TypeVar("Done")
 
-PATIENCE = 10  # seconds to wait for the scheduler, and then for its first worker
+PATIENCE = 10  # seconds to wait for the scheduler
+PATIENCE_FOR_A_WORKER = 10
 ONE_AT_A_TIME = Lock()  # a worker may have threads, but games keep their caches by process
 
 
@@ -117,7 +118,7 @@ def _silenced(logger: str) -> Iterator[None]:
 
 def _await_a_worker(client: Any, address: str) -> None:
     try:
-        client.wait_for_workers(1, timeout=PATIENCE)
+        client.wait_for_workers(1, timeout=PATIENCE_FOR_A_WORKER)
     except TimeoutError:
         cause = f"the scheduler has no workers; start some with: dask worker {address}"
         raise ScenarioError(cause, "scheduler") from None

@@ -20,6 +20,7 @@ _SPANS_AT_ONCE = 4096  # planned together, which keeps memory flat in trials
 _EXCHANGE_BLOCKS_PER_TASK = 32
 _HEAVY_EXCHANGE_TRIALS = 30_000_000
 _HEAVY_SCHEDULED_TRIALS = 2 * BLOCK
+_HEAVY_LONE_CASES = 48  # a batch takes a while, however few its trials
 _PILOT_TRIALS = 4096
 
 
@@ -50,6 +51,7 @@ def play_spans(work: Work, spans: Iterable[Span], trials: int, tallies: Sequence
     """Play spans that hold so many trials in all, and add each to its case's tally."""
     scheduled = any(isinstance(case.mode, Scheduled) for case in work.cases)
     heavy = trials > (_HEAVY_SCHEDULED_TRIALS if scheduled else _HEAVY_EXCHANGE_TRIALS)
+    heavy = heavy or sum(map(_plays_alone, work.cases)) > _HEAVY_LONE_CASES
     pool = work.options.pool.for_work(heavy=heavy)
     workers = pool.count or 1
     function = partial(_count_all, keep_going=work.keep_going)
@@ -66,6 +68,10 @@ def play_spans(work: Work, spans: Iterable[Span], trials: int, tallies: Sequence
             for done in pool.results(function, tasks):
                 _record(work, done, tallies, advance)
             tasks = next_tasks()
+
+
+def _plays_alone(case: Case) -> bool:
+    return isinstance(case.mode, Scheduled) and case.mode.shape(case.setup) is None
 
 
 def _first_trials(case: Case, precision: float | None) -> int:

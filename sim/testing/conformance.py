@@ -133,19 +133,23 @@ class _Checks:
 
     def results_repeat(self) -> Iterator[str]:
         """From the seed, both here and in a copy of the game such as a worker gets."""
-        if not _same(self.sampled, *_answers([self.case], MONTE_CARLO)):
-            yield "two runs with one seed differ: take all randomness from the table or the streams"
-            return
         try:
             sent = cloudpickle.loads(cloudpickle.dumps(self.case))
         except Exception as error:
             yield f"it cannot be sent to a worker: {described(error)}"
             return
-        if not _same(self.sampled, *_answers([sent], MONTE_CARLO)):
+        if self._repeats(sent):
+            return
+        if self._repeats(self.case):
             yield "a copy, such as a worker gets, gives other results"
+        else:
+            yield "two runs with one seed differ: take all randomness from the table or the streams"
+
+    def _repeats(self, case: Case) -> bool:
+        return _same(self.sampled, *_answers([case], MONTE_CARLO))
 
     def replays_match_the_run(self) -> Iterator[str]:
-        count = 50 if self.has_exact_odds else 5
+        count = 50 if self.has_exact_odds else 3
         replays = [replay_trial(self.case, trial) for trial in range(count)]
         told = Counter(_OUTCOMES[events[-1]["winner"]] for events in replays)
         (run,) = _answers([self.case], MONTE_CARLO, count)

@@ -10,8 +10,10 @@ import pytest
 from nbclient import NotebookClient
 
 import sim
+from sim.engine import provenance
 from sim.engine.provenance import plugin_fingerprint
 from tests.api.plugin_pages import files_of
+from tests.cli.in_process import sim_in
 
 # Each piece of code leaves a mark where it runs, and BONUS is what an edit changes.
 PLUGIN = """
@@ -78,7 +80,7 @@ def study(workers):
     return {
         "game": list(sim.sweep(coin, {"attacker.needs": [4, 7]}, **sampled).win_rate),
         "keyword": list(sim.sweep(shot, {"defender.save": [3, 4]}, **sampled).damage),
-        "policy": list(sim.sweep(battle, {"seed": [1, 2]}, **sampled).win_rate),
+        "policy": list(sim.sweep(battle, {"seed": [1, 2]}, trials=60, workers=workers).win_rate),
     }
 
 def report():
@@ -120,18 +122,21 @@ def reports(folder, script, **env):
     return [json.loads(line) for line in done.stdout.splitlines()]
 
 
-def test_a_file_and_its_neighbour_run_on_workers_and_are_reloaded(folder):
+def test_a_file_and_its_neighbour_run_on_workers_and_are_reloaded(folder, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
     (folder / "mine").mkdir()
     (folder / "mine/rules.py").write_text(PLUGIN)
     (folder / "mine/plugin.py").write_text("import sim\nfrom rules import GAME\n" + REGISTER_GAME)
     load = "sim.load_plugin('mine/plugin.py'); report()\n"
     edit = f"with open('mine/rules.py', 'w') as file: file.write({edited(PLUGIN)!r})\n"
-    before, after = reports(folder, load + edit + load)
+    exec(STUDY + load + edit + load, {})
+    before, after = map(json.loads, capsys.readouterr().out.splitlines())
     check(before, bonus=0)
     check(after, bonus=1)
     assert after["source"] is None
-    fresh = "sim.load_plugin('mine/plugin.py'); print(json.dumps(plugin_fingerprint()))"
-    assert reports(folder, fresh)[0] not in (before["source"], "", None)
+    monkeypatch.setattr(provenance, "_record", provenance._Record())  # as in a new process
+    sim.load_plugin("mine/plugin.py")
+    assert plugin_fingerprint() not in (before["source"], "", None)
 
 
 def install(folder, source):
@@ -218,9 +223,9 @@ def test_a_plugin_that_cannot_load_names_its_line(brawl, tmp_path, right, wrong,
         ),
     ],
 )
-def test_a_rule_that_fails_in_play_names_its_line(brawl, cli, wrong, cause, command):
+def test_a_rule_that_fails_in_play_names_its_line(brawl, tmp_path, wrong, cause, command):
     line = brawl("t.dealt = t.landed", wrong)
-    done = cli(*command, "brawl.yaml", "--plugin", "brawl.py")
+    done = sim_in(tmp_path, *command, "brawl.yaml", "--plugin", "brawl.py")
     assert done.returncode == 2
     assert f"brawl.py, line {line}" in done.stderr
     assert cause in done.stderr

@@ -1,8 +1,11 @@
 import json
 import subprocess
 import sys
+from functools import partial
 
 import pytest
+
+from tests.cli.in_process import sim_in
 
 # One attack that hits on 4+ for 3, or 4 on a six, at a target that rolls no saves.
 SHOT = """\
@@ -22,11 +25,16 @@ def shot(tmp_path):
     (tmp_path / "shot.yaml").write_text(SHOT)
 
 
-def test_a_starter_runs(cli, tmp_path):
-    starter = cli("new", "killteam", "--mode", "fight")
+@pytest.fixture
+def here(tmp_path):
+    return partial(sim_in, tmp_path)
+
+
+def test_a_starter_runs(here, tmp_path):
+    starter = here("new", "killteam", "--mode", "fight")
     assert (starter.returncode, starter.stderr) == (0, "")
     (tmp_path / "fight.yaml").write_text(starter.stdout)
-    assert cli("run", "fight.yaml", "--json").json()["mode"] == "fight"
+    assert here("run", "fight.yaml", "--json").json()["mode"] == "fight"
 
 
 def test_run_prints_odds_and_keeps_warnings_apart(cli):
@@ -37,30 +45,30 @@ def test_run_prints_odds_and_keeps_warnings_apart(cli):
     assert "Spooky" not in done.stdout
 
 
-def test_sets_apply_in_order(cli):
+def test_sets_apply_in_order(here):
     sets = "--set", "defender.wounds=5", "--set", "defender.wounds={add: -2}"
-    data = cli("run", "shot.yaml", "--json", *sets).json()
+    data = here("run", "shot.yaml", "--json", *sets).json()
     assert data["metrics"]["win_rate"] == pytest.approx({"value": 0.5, "low": 0.5, "high": 0.5})
     assert data["distributions"]["damage"] == pytest.approx({"0": 1 / 2, "3": 1 / 3, "4": 1 / 6})
 
 
-def test_sampling_flags_reach_the_run(cli):
+def test_sampling_flags_reach_the_run(here):
     flags = "--method", "monte_carlo", "--trials", "2e4", "--seed", 7, "--workers", 1
-    data = cli("run", "shot.yaml", "--json", *flags).json()
+    data = here("run", "shot.yaml", "--json", *flags).json()
     assert (data["method"], data["trials"], data["seed"]) == ("monte_carlo", 20_000, 7)
     assert data["metrics"]["win_rate"]["value"] == pytest.approx(1 / 6, abs=0.012)
 
 
-def test_replay_follows_the_dice(cli):
-    events = cli("replay", "shot.yaml", "--dice", "6", "--json").json()
+def test_replay_follows_the_dice(here):
+    events = here("replay", "shot.yaml", "--dice", "6", "--json").json()
     assert (events[-1]["event"], events[-1]["winner"]) == ("end", "attacker")
-    told = cli("replay", "shot.yaml", "--dice", "4")
+    told = here("replay", "shot.yaml", "--dice", "4")
     assert "takes 3 damage" in told.stdout
     assert told.stderr == WARNING
 
 
-def test_sweep_prints_json_and_saves_the_same_table(cli, tmp_path):
-    done = cli("sweep", "shot.yaml", "--json", "--out", "out", "--format", "xlsx")
+def test_sweep_prints_json_and_saves_the_same_table(here, tmp_path):
+    done = here("sweep", "shot.yaml", "--json", "--out", "out", "--format", "xlsx")
     rates = [cell["win_rate"] for cell in done.json()["cells"]]
     assert rates == pytest.approx([1 / 2, 1 / 6, 0])
     assert (done.returncode, done.stderr) == (0, f"{WARNING}saved in: out\n")
@@ -69,8 +77,8 @@ def test_sweep_prints_json_and_saves_the_same_table(cli, tmp_path):
     assert (tmp_path / "out" / "results.xlsx").is_file()
 
 
-def test_a_long_sweep_prints_only_its_start(cli):
-    done = cli("sweep", "shot.yaml", "--set", "sweep={defender.wounds: {from: 1, to: 100}}")
+def test_a_long_sweep_prints_only_its_start(here):
+    done = here("sweep", "shot.yaml", "--set", "sweep={defender.wounds: {from: 1, to: 100}}")
     assert done.stdout.endswith("... and 40 more cells: --out saves them all\n")
 
 
@@ -90,14 +98,14 @@ def test_a_long_sweep_prints_only_its_start(cli):
         ("sweep shot.yaml --colour", "--colour"),
     ],
 )
-def test_bad_input_exits_with_2_and_prints_no_result(cli, words, message):
-    done = cli(*words.split())
+def test_bad_input_exits_with_2_and_prints_no_result(here, words, message):
+    done = here(*words.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
 
 
 def test_ctrl_c_ends_a_run_quietly(cli, tmp_path):
-    (tmp_path / "ctrl_c.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)\n")
+    (tmp_path / "ctrl_c.py").write_text("raise KeyboardInterrupt\n")
     done = cli("run", "shot.yaml", "--plugin", "ctrl_c.py")
     assert (done.returncode, done.stdout, done.stderr.strip()) == (130, "", "")
 

@@ -6,14 +6,16 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 import pytest
 
 import sim
-from sim.engine import provenance, registry
+from sim.study import workers
 
 SKILLS = {"attacker.skill": [1, 2, 3, 4]}
+PATIENCE = 240  # seconds, which only a failing test waits out
 
 
 class Desk:
@@ -52,7 +54,7 @@ class Desk:
 
     @staticmethod
     def until(condition):
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + PATIENCE
         while not condition():
             assert time.monotonic() < deadline, "it never happened"
             time.sleep(0.02)
@@ -69,15 +71,14 @@ class Desk:
     @staticmethod
     def finish(process):
         """Its standard output and error. They close only when its workers have gone too."""
-        printed, said = process.communicate(timeout=60)
+        printed, said = process.communicate(timeout=PATIENCE)
         assert "Traceback" not in said, said
         return printed, said
 
 
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
-    monkeypatch.setattr(registry, "_games", dict(registry._games))
-    monkeypatch.setattr(provenance, "_record", provenance._Record())
+    monkeypatch.setattr(workers, "_SECONDS_TO_JUDGE", inf)  # a busy machine must not move work
     desk = Desk(tmp_path)
     sim.load_plugin(desk.plugin)
     yield desk

@@ -6,14 +6,14 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 from pandas.testing import assert_frame_equal
 
 import sim
 from sim.engine.streams import BLOCK
-from tests.study.conftest import Desk
+from tests.cli.in_process import sim_in
+from tests.study.conftest import PATIENCE, Desk
 from tests.study.test_sweeps import WAYS
 
 pytest.importorskip("distributed", reason="the cluster extra is not installed")
@@ -25,7 +25,7 @@ LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127
 
 class Dask:
     def __init__(self, folder):
-        self.folder, self.processes = folder, {}
+        self.folder, self.processes, self.scheduler = folder, {}, None
 
     def start(self, *words):
         # A task is given up when it has killed two workers, so that a test need not lose four.
@@ -37,46 +37,49 @@ class Dask:
         return process
 
     def start_scheduler(self):
+        self.stop()
         file = self.folder / "scheduler.json"
+        file.unlink(missing_ok=True)
         self.scheduler = self.start("scheduler", "--port", 0, "--scheduler-file", file)
         Desk.until(lambda: file.exists() and file.read_text().strip().endswith("}"))
         self.address = json.loads(file.read_text())["address"]
 
     def staff(self, count):
-        """Start workers until there are so many."""
+        """Start a scheduler if there is none, and workers until there are at least so many."""
+        if self.scheduler not in self.processes.values():
+            self.start_scheduler()
         alive = sum(process.poll() is None for process in self.processes.values()) - 1
         for _ in range(count - alive):
             flags = "--no-nanny", "--nthreads", 1, "--local-directory", self.folder
             self.start("worker", self.address, *flags)
-        Desk.until(lambda: cluster.cluster_size(self.address) == count)
+        Desk.until(lambda: cluster.cluster_size(self.address) >= count)
 
     def kill(self, pid):
         self.processes[pid].kill()
         self.processes.pop(pid).wait()
 
-
-@contextmanager
-def started(folder):
-    dask = Dask(folder)
-    try:
-        dask.start_scheduler()
-        yield dask
-    finally:
-        for pid in list(dask.processes):
-            dask.kill(pid)
+    def stop(self):
+        for pid in list(self.processes):
+            self.kill(pid)
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    with started(tmp_path_factory.mktemp("dask")) as dask:
-        yield dask
+def shared(tmp_path_factory):
+    dask = Dask(tmp_path_factory.mktemp("dask"))
+    yield dask
+    dask.stop()
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE", PATIENCE)
+    monkeypatch.setattr(cluster, "PATIENCE_FOR_A_WORKER", PATIENCE)
 
 
 @pytest.fixture
-def dask(running, monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE", 60)
-    running.staff(2)
-    return running
+def dask(shared):
+    shared.staff(2)
+    return shared
 
 
 @pytest.mark.parametrize(("mode", "method"), WAYS)
@@ -89,8 +92,10 @@ def test_a_plug_in_gives_the_same_table_on_a_cluster(desk, dask, mode, method):
 
 
 def test_the_command_runs_even_one_task_there(desk, dask):
-    process = desk.start("run", desk.scenario("toss"), "--scheduler", dask.address, "--json")
-    printed, said = desk.finish(process)
+    (desk.folder / "toss.json").write_text(json.dumps(desk.scenario("toss")))
+    _, printed, said = sim_in(
+        desk.folder, "run", "toss.json", "--scheduler", dask.address, "--json"
+    )
     ((pid, _, _),) = desk.plays()
     assert pid in dask.processes
     assert (json.loads(printed), said) == (sim.run(desk.scenario("toss")).to_dict(), "")
@@ -126,22 +131,21 @@ def test_a_task_that_kills_every_worker_is_an_error_not_a_hang(desk, dask, monke
     desk.trap("die", 3)
     with pytest.raises(sim.ScenarioError, match="killed every worker"):
         sim.run(desk.scenario("toss"), scheduler=dask.address)
-    monkeypatch.setattr(cluster, "PATIENCE", 0.3)
+    monkeypatch.setattr(cluster, "PATIENCE_FOR_A_WORKER", 0.3)
     with pytest.raises(sim.ScenarioError, match="has no workers"):
         sim.run(desk.scenario("toss"), scheduler=dask.address)
 
 
-def test_losing_the_scheduler_is_an_error_not_a_hang(desk, monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE", 60)
-    with started(desk.folder) as dask:
-        dask.staff(1)
-        desk.trap("wait", 3)
-        process = desk.start("sweep", desk.scenario("toss"), "--scheduler", dask.address)
-        desk.waiting()
-        dask.kill(dask.scheduler.pid)
-        _, said = desk.finish(process)
+def test_losing_the_scheduler_is_an_error_not_a_hang(desk, shared):
+    shared.staff(1)
+    desk.trap("wait", 3)
+    process = desk.start("sweep", desk.scenario("toss"), "--scheduler", shared.address)
+    desk.waiting()
+    shared.kill(shared.scheduler.pid)
+    _, said = desk.finish(process)
+    desk.release()
     assert process.returncode == 2
-    assert f"the connection to {dask.address} was lost" in said
+    assert f"the connection to {shared.address} was lost" in said
 
 
 @pytest.mark.parametrize("listening", [False, True], ids=["refusing", "silent"])

@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import re
@@ -10,6 +11,7 @@ from pandas.testing import assert_frame_equal
 import sim
 from sim.api.sweep import FailedCellsWarning
 from sim.study import progress, workers
+from tests.cli.in_process import sim_in
 from tests.conftest import ROOT
 
 SHOT = {
@@ -71,6 +73,13 @@ def test_slow_work_moves_to_workers_by_itself(desk, monkeypatch):
     assert [pid == os.getpid() for pid, _, _ in desk.plays()] == [True, False, False, False]
 
 
+@pytest.mark.parametrize(("cells", "here"), [(4, True), (60, False)])
+def test_many_small_battles_that_share_no_batch_go_to_workers(desk, monkeypatch, cells, here):
+    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    sim.sweep(desk.scenario("solo"), {"attacker.dice": range(cells)}, trials=5)
+    assert {pid == os.getpid() for pid, _, _ in desk.plays()} == {here}
+
+
 def test_a_task_that_cannot_travel_is_explained():
     with pytest.raises(sim.ScenarioError, match="cannot be sent to a worker"):
         list(workers.Workers(2).map(id, [Lock(), Lock()], "Locking"))
@@ -89,6 +98,17 @@ def test_a_failing_cell_is_named_and_the_rest_are_kept(desk, mode, method, count
     assert table.method[1] == "failed"
     assert table.filter(regex="rate|score|hits").loc[1].isna().all()
     assert len(table.attrs["failures"]) == 1
+
+
+def test_the_command_saves_the_rest_when_a_cell_fails(desk):
+    desk.trap("raise", 2)
+    (desk.folder / "race.json").write_text(json.dumps(desk.scenario("race")))
+    status, printed, said = sim_in(desk.folder, "sweep", "race.json", "--out", "out", "--workers=1")
+    assert status == 2
+    assert said.count("the cell attacker.skill = 2 failed: ZeroDivisionError") == 1
+    rows = (desk.out / "results.csv").read_text().splitlines()[1:]
+    assert ["failed" in row for row in rows] == [False, True, False, False]
+    assert printed.count("failed") == 1
 
 
 def test_a_sweep_in_which_every_cell_fails_is_an_error(desk):

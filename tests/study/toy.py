@@ -87,4 +87,11 @@ class Race(Scheduled):
         return Outcome(columns, units)
 
 
-sim.register(Game("toy", Unit, [Toss(), Aim(), Race()]))
+class Solo(Race):
+    name = "solo"
+
+    def shape(self, setup):
+        return None
+
+
+sim.register(Game("toy", Unit, [Toss(), Aim(), Race(), Solo()]))

@@ -1,7 +1,7 @@
 """Units, their cards and the defenders' position, as a scenario writes them."""
 
 from functools import cached_property
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, ClassVar, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -54,6 +54,8 @@ Bands = Annotated[tuple[Band, ...], Field(max_length=20), AfterValidator(_one_ba
 
 class Stand(Unit):
     """A squad or a vehicle. Its `card` supplies whichever card values it leaves out."""
+
+    names_fellows: ClassVar[tuple[str, ...]] = ("carried_by",)  # dropped when it is rated alone
 
     card: Annotated[str, OneOf(*CARDS)] | None = None
     discipline: Annotated[str, OneOf(*RATINGS)] = "experienced"
