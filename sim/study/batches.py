@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -45,7 +46,7 @@ class Job(NamedTuple):
 
     def lanes(self) -> list[slice]:
         """Where each span lies in the batch."""
-        ends = np.cumsum([span.size for span in self.spans]).tolist()
+        ends = accumulate(span.size for span in self.spans)
         return [slice(end - span.size, end) for span, end in zip(self.spans, ends, strict=True)]
 
 
@@ -85,7 +86,10 @@ def jobs_for(cases: Sequence[Case], spans: Iterable[Span], workers: int) -> list
 
 def play(job: Job) -> Outcome:
     """Every lane's columns."""
-    trials = np.concatenate([np.arange(span.start, span.stop) for span in job.spans])
+    runs = [range(span.start, span.stop) for span in job.spans]
+    trials = (
+        runs[0] if len(runs) == 1 else np.concatenate([np.arange(r.start, r.stop) for r in runs])
+    )
     streams = Streams(job.seed, job.spans[0].block, trials)
     if isinstance(job.mode, Exchange):
         table = Sampled(streams, len(trials))

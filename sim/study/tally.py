@@ -33,7 +33,7 @@ class Tally:
 def tally_of(mode: Mode[Any], outcome: Outcome, lanes: slice, setup: int) -> Tally:
     """Count the lanes of a batch that played one of its set-ups."""
     result = results(outcome)[lanes]
-    tally = Tally(len(result), {RESULT: histogram(result)})
+    tally = Tally(len(result), {RESULT: _counted(result, range(-1, 2))})
     for name in dict.fromkeys((*mode.metrics, *mode.distributions)):
         column = outcome.columns[name][lanes]
         tally.counts[name] = histogram(column)
@@ -49,8 +49,8 @@ def tally_of(mode: Mode[Any], outcome: Outcome, lanes: slice, setup: int) -> Tal
 
 
 def results(outcome: Outcome) -> Column:
-    win, loss = (outcome.columns[name].astype(bool) for name in ("win", "loss"))
-    if (win & loss).any():
+    win, loss = (outcome.columns[name].astype(bool, copy=False) for name in ("win", "loss"))
+    if np.count_nonzero(win & loss):
         raise RuleError("the rule set both `win` and `loss` in one trial")
     result: Column = win.view(np.int8) - loss.view(np.int8)
     return result
@@ -66,6 +66,10 @@ def histogram(column: Column) -> Counter[int]:
         counts = np.bincount(np.subtract(column, low, dtype=np.intp, casting="unsafe"))
         values = np.flatnonzero(counts)
         return Counter(dict(zip((values + low).tolist(), counts[values].tolist(), strict=True)))
-    above = np.subtract(column, column.min(), dtype=np.uint8, casting="unsafe")
-    seen = {low + step: int(np.count_nonzero(above == step)) for step in range(1, high - low + 1)}
-    return +Counter({low: len(column) - sum(seen.values()), **seen})
+    return _counted(column, range(low, high + 1))
+
+
+def _counted(column: Column, values: range) -> Counter[int]:
+    counts = [int(np.count_nonzero(column == value)) for value in values[1:]]
+    counts.insert(0, len(column) - sum(counts))
+    return Counter({value: count for value, count in zip(values, counts, strict=True) if count})
