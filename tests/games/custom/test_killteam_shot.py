@@ -6,7 +6,8 @@ import yaml
 
 from tests.games.custom.helpers import assert_distribution, exact
 
-RULES = yaml.safe_load((Path(__file__).parent / "killteam_shot.yaml").read_text())
+BENCH = Path(__file__).parents[3] / "experiments" / "bench" / "custom_battle.yaml"
+RULES = yaml.safe_load(BENCH.read_text(encoding="utf-8"))["rules"]
 KEYWORDS = [[], ["Lethal 5+"], ["Piercing 1"], ["Lethal 4+", "Piercing 2"], ["Piercing 3"]]
 PROFILES = [(4, 3, 3, 4, 4), (5, 5, 2, 7, 2), (6, 2, 4, 5, 6)]
 
