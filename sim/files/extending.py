@@ -55,4 +55,16 @@ def _extended(
     files.append(base)
     with named_in(origin, "extends", base):
         beneath = read_yaml(base, problems)
-    return overlaid(_extended(beneath, base, files, problems), document, deep=True)
+    beneath = _extended(beneath, base, files, problems)
+    return _without_dropped_axes(overlaid(beneath, document, deep=True), beneath)
+
+
+def _without_dropped_axes(merged: Fields, beneath: Fields) -> Fields:
+    """Mappings merge, so an axis is left out by writing it again with no values."""
+    sweep, inherited = merged.get("sweep"), beneath.get("sweep")
+    if isinstance(sweep, Fields) and isinstance(inherited, dict):
+        merged["sweep"] = kept = Fields(sweep)
+        for name in inherited:
+            if kept[name] is None:
+                del kept[name]
+    return merged

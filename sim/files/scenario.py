@@ -12,7 +12,7 @@ from sim.engine.errors import Problem, shown
 from sim.engine.registry import find_game
 from sim.files.axes import Axis, read_axes, readable_axes
 from sim.files.cases import Case
-from sim.files.changes import Change, Draft, changed
+from sim.files.changes import Change, Draft, changed, ordered
 from sim.files.checking import Attempts, Parts, check, check_again, framed
 from sim.files.document import Fields, Origin, adopted, placed, plain
 from sim.files.extending import file_of, read_document
@@ -137,13 +137,20 @@ def game_of(name: str | None, rules: Source | None = None) -> Game:
 
 def _paths_to_nothing(document: Fields, sources: Sources, axes: Iterable[Axis]) -> list[Problem]:
     """A scenario with errors cannot be swept, but its sweep's paths can still be followed."""
-    attempt = Attempts()
+    attempt, changes = Attempts(), [change for axis in axes for change in axis.changes[0]]
     with suppress(ScenarioError):
         frame, _ = framed(document, sources, attempt)
-        if not attempt.problems:
+        if changes and not attempt.problems:
             document = Fields(document)
             document.update({"roster": frame.roster.cards} if "roster" in document else {})
-            attempt(
-                changed, Draft(document, frame, document), [c for a in axes for c in a.changes[0]]
-            )
-    return [problem for problem in attempt.problems if "matches nothing" in problem.cause]
+            draft = Draft(document, frame, document)
+            for change in ordered(changes):
+                draft = attempt(draft.after, change) or draft
+            attempt(check, draft.document, sources, Attempts())
+    in_the_sweep = {change.origin for change in changes}
+    return [
+        problem
+        for problem in attempt.problems
+        if Origin(problem.file, problem.place) in in_the_sweep
+        and ("matches nothing" in problem.cause or "unknown field" in problem.cause)
+    ]

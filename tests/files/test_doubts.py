@@ -32,6 +32,7 @@ def listing(folder, text, name="units.csv"):
         (HEADER + SCOUT + BRUTE.replace(",5,", ",,"), "move is empty for 'Brute' (line 3), so it"),
         (HEADER + SCOUT + BRUTE + SCOUT, "line 4: 'Scout' has this weapon already"),
         ("nom,save,wounds\nElite,3+,9\n" + HEADER + SCOUT, "line 1: this table has no `name`"),
+        (HEADER + SCOUT + "Up close:\n,,,,,Fist,melee,3,4+,2/3,\n", "'Up close:' has no stats"),
         (HEADER.replace("move", "Move (cm)") + SCOUT, "'Move (cm)' is not converted"),
         (HEADER.replace("rules", "Special rules") + SCOUT, "Did you mean 'rules'?"),
         (HEADER[:-1] + ",notes\n" + SCOUT[:-1] + ", Severe,\n", "'Severe' (line 2, cell L2) is"),

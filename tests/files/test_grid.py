@@ -79,3 +79,13 @@ def test_an_adjustment_is_not_labelled_as_a_plain_number():
 def test_a_fractional_step_reaches_the_end_of_its_range():
     found = grid(shot(sweep={"attacker.move": {"from": 0.1, "to": 0.3, "step": 0.1}}))
     assert [cell.labels for cell in found] == [(0.1,), (0.2,), (0.3,)]
+
+
+def test_a_misspelt_field_in_a_sweep_is_reported_with_the_files_other_errors():
+    sweep = {"defender.wonds": [7], "attacker.weapons.Rifel.hit": [2]}
+    lines = refusal(sim.load, shot(sweep=sweep, situation={"covr": True})).splitlines()
+    assert sorted(line.rpartition("mean ")[2] for line in lines) == [
+        "'Rifle'?",
+        "'cover'?",
+        "'wounds'?",
+    ]

@@ -1,9 +1,11 @@
+import json
+
 import pytest
 
 import sim
 from sim.files.grid import cell_scenarios, cells
 from sim.files.overrides import idle_changes
-from tests.files.samples import refusal, shot
+from tests.files.samples import refusal, shot, written
 
 NEW = {"units.Sniper.wounds": 9, "units.Sniper.save": 2}
 
@@ -57,3 +59,10 @@ def test_a_set_that_an_axis_overrides_warns():
     assert warnings_of({"defender.wounds": [9, 10]}, NEW) == [
         "The sweep overrides the change to units.Sniper.wounds."
     ]
+
+
+def test_a_file_drops_an_axis_that_it_inherits_by_leaving_it_empty(tmp_path):
+    base = shot(sweep={"defender.wounds": [7, 8], "defender.save": [3, 4]})
+    written(tmp_path, "base.json", json.dumps(base))
+    file = written(tmp_path, "s.yaml", "extends: base.json\nsweep:\n  defender.wounds:\n")
+    assert [axis.name for axis in sim.load(file).axes] == ["defender.save"]

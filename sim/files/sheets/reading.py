@@ -114,6 +114,9 @@ class _Table:
         self.warnings += header.warnings() if header else []
         units = [unit for unit in self._units.values() if not self._is_a_remark(unit)]
         for unit in units:
+            if set(unit) == {"name", WEAPONS} and unit[WEAPONS][0].origin != unit.origin:
+                doubt = "has no stats, so it may be a note, but it takes the weapons beneath it."
+                self._warn(unit.origin, f"{shown(unit['name'])} {doubt}")
             if self.layout.entry is self.layout.column(ENTRY):
                 unit.pop(ENTRY, None)
         return units
