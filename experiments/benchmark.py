@@ -125,6 +125,11 @@ ROWS = {
     "grid": (grid, in_icepool, 20),
     "battle": (lambda: sampled("battle", BATTLES), battles, 3),
     "legion-battle": (lambda: sampled("legion_battle", BATTLES), battles, 1.5),
+    "custom-battle": (
+        lambda: sampled("custom_battle", BATTLES // 2),
+        lambda: sampled("battle", BATTLES // 2),
+        1,
+    ),
     "two-workers": (lambda: battle_sweep(2), lambda: battle_sweep(1), 1.8),
 }
 

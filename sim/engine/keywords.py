@@ -124,6 +124,8 @@ def _with_arguments(keyword: Keyword, rest: str, distance: float | None) -> Prin
         raise ValueError(f"{keyword.name} needs a value, as in {keyword.example!r}")
     if value is not None and (value > MAX_VALUE or (value % 1 and keyword.suffix != '"')):
         raise ValueError(f"{keyword.name} takes a whole number up to {MAX_VALUE}, not {value:g}")
+    if value is not None and keyword.suffix == "+" and value < 1:
+        raise ValueError(f"{keyword.name} takes a roll, as in {keyword.example!r}, not {value:g}")
     return Printed(keyword.name, keyword, value, details[rest], distance)
 
 

@@ -87,10 +87,12 @@ class Weighing:
             self._goal_row = self._spot * self._field.board.stride
             self._walk_now = self._field.routes.to_spot.take(self._goal_row + outlook.cell)
 
-    def destination(self, aim: Aim, inches: Column) -> Column:
-        """For `Aim.POST` or `Aim.RUSH`. A marker that has been moved is simply closed on."""
+    def toward(self, aim: Aim, inches: Column) -> Column:
+        """The cell for an aim, which is relative to the unit's marker or the nearest enemy."""
+        if aim not in (Aim.POST, Aim.RUSH):
+            return self._outlook.destination(aim, self._outlook.nearest_enemy, inches)
         off = self._field.board.off
-        moved = self._spot <= off
+        moved = self._spot <= off  # a marker that has left its objective is simply closed on
         cells = self._outlook.destination(aim, (self._spot - off - 1) * ~moved, inches)
         if moved.any():
             nearer = self._outlook.destination(Aim.CLOSE, self._spot.clip(0, off), inches)

@@ -20,7 +20,7 @@ from sim.engine import (
     a_force,
     copies,
 )
-from sim.engine.errors import fold, shown
+from sim.engine.errors import shown
 from sim.games.killteam.constants import Constants
 from sim.games.killteam.fighting import Combatant, fight, unblocked_damage
 from sim.games.killteam.shooting import Defence, shoot, shot_odds
@@ -51,7 +51,7 @@ class Operatives(Model):
     def weapons(self, role: str, unit: Operative, kind: str) -> list[Weapon]:
         """The weapons that it may choose from for this action, of which it needs one."""
         usable = unit.usable(kind)
-        if unit.weapon and not any(fold(weapon.name) == fold(unit.weapon) for weapon in usable):
+        if unit.weapon and not any(weapon.is_called(unit.weapon) for weapon in usable):
             cause = f"{shown(unit.weapon)} is not a {kind} weapon"
             raise ScenarioError(cause, f"{self.path(role, unit)}.weapon")
         return usable
@@ -99,9 +99,7 @@ class Shoot(Exchange[Volley]):
             if not weapons:
                 cause = "it needs a ranged weapon to shoot"
                 raise ScenarioError(cause, f"{attacker.path('attacker', unit)}.weapons")
-            best = weapons[0]
-            if len(weapons) > 1:
-                best = max(weapons, key=lambda weapon: shot_odds(weapon.arm, defence).mean())
+            best = _best_gun(weapons, defence)
             shots.append(Shot(name if unit.name else "Attacker", best.label, best.arm))
         if len(shots) * situation.repeat > MAX_SHOTS:
             raise ScenarioError(f"more than the limit of {MAX_SHOTS} shots", "situation.repeat")
@@ -118,13 +116,14 @@ class Shoot(Exchange[Volley]):
 
     def notes(self, matchup: Matchup) -> Sequence[str]:
         notes = _unused_rules(matchup.rules, "shoot", "defence_dice")
-        if (repeat := matchup.situation.repeat) > 1:
-            notes += [
-                f"{weapon.label} is Limited, which counts only in a battle."
-                for unit in matchup.attacker.units
-                for weapon in unit.usable("ranged")
-                if weapon.arm.rules.limited is not None and weapon.arm.rules.limited < repeat
-            ]
+        for unit in (unit for unit in matchup.attacker.units if unit.count):
+            best, *others = guns = unit.usable("ranged")
+            if others:
+                best = _best_gun(guns, self.prepare(matchup).defence)
+                notes.append(_choice(unit.name or "The attacker", best, len(guns)))
+            if best.left_to_battles:
+                rules = ", ".join(best.left_to_battles)
+                notes.append(f"{best.label}: only a battle plays {rules}.")
         return notes
 
     def play(self, t: Trials, setup: Volley) -> None:
@@ -175,7 +174,12 @@ class Fight(Exchange[tuple[Combatant, Combatant]]):
             for role, side in zip(SIDES, matchup, strict=False)
             if not side.named[0][1].usable("melee")
         ]
-        return [*unarmed, *_unused_rules(matchup.rules, "fight")]
+        choices = [
+            _choice(f"The {role}", max(blades, key=_melee_damage), len(blades))
+            for role, side in zip(SIDES, matchup, strict=False)
+            if len(blades := side.named[0][1].usable("melee")) > 1
+        ]
+        return [*unarmed, *choices, *_unused_rules(matchup.rules, "fight")]
 
     def play(self, t: Trials, setup: tuple[Combatant, Combatant]) -> None:
         attacker, defender = setup
@@ -202,6 +206,20 @@ def _combatant(side: Fighters, role: str) -> Combatant:
         raise ScenarioError("it needs a melee weapon to fight", f"{side.path(role, unit)}.weapons")
     best = max(arms, key=unblocked_damage) if len(arms) > 1 else arms[0] if arms else UNARMED
     return Combatant(unit.name or role.title(), best, unit.wounds, side.policy == "optimal")
+
+
+def _melee_damage(weapon: Weapon) -> float:
+    return unblocked_damage(weapon.arm)
+
+
+def _best_gun(guns: list[Weapon], defence: Defence) -> Weapon:
+    return (
+        guns[0] if len(guns) == 1 else max(guns, key=lambda gun: shot_odds(gun.arm, defence).mean())
+    )
+
+
+def _choice(user: str, weapon: Weapon, out_of: int) -> str:
+    return f"{user} uses {weapon.label}, the most damaging of its {out_of}. Set `weapon` to pick another."
 
 
 def _unused_rules(rules: Constants, mode: str, *used: str) -> list[str]:

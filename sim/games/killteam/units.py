@@ -65,6 +65,17 @@ class Weapon(Model):
     def arm(self) -> Arm:
         return Arm(self.attacks, self.hit, *self.damage, combined(self.rules))
 
+    @cached_property
+    def left_to_battles(self) -> list[str]:
+        """Its rules that would change what a shot costs or whom it hurts, but need a board."""
+        return [
+            rule.name for rule in self.rules if rule.name in ("Blast", "Hot", "Limited", "Torrent")
+        ]
+
+    def is_called(self, name: str) -> bool:
+        """`Plasma gun` names both `Plasma gun (standard)` and `Plasma gun (supercharge)`."""
+        return fold(self.name) == fold(name) or fold(self.name).startswith(f"{fold(name)}(")
+
     @property
     def label(self) -> str:
         return self.name or f"{self.type} weapon"
@@ -84,7 +95,7 @@ class Operative(Unit):
     @model_validator(mode="after")
     def _carries_the_named_weapon(self) -> Self:
         names = [weapon.name for weapon in self.weapons if weapon.name]
-        if self.weapon is not None and fold(self.weapon) not in map(fold, names):
+        if self.weapon is not None and not any(w.is_called(self.weapon) for w in self.weapons):
             cause = f"it carries no {shown(self.weapon)}. {suggestion(self.weapon, names)}"
             raise ScenarioError(cause, "weapon")
         return self
@@ -92,7 +103,7 @@ class Operative(Unit):
     def usable(self, kind: str) -> list[Weapon]:
         """Its weapons of this type: only the one that `weapon` names, if that is one of them."""
         fitting = [weapon for weapon in self.weapons if weapon.type == kind]
-        named = [w for w in fitting if self.weapon and fold(w.name) == fold(self.weapon)]
+        named = [w for w in fitting if self.weapon and w.is_called(self.weapon)]
         return named or fitting
 
     def not_modelled(self) -> list[str]:

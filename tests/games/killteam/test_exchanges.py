@@ -102,6 +102,7 @@ def test_the_best_weapon_is_used_unless_one_is_named():
 
     both = sim.load(shooting(RIFLE, MELTA))
     assert damage(both) == damage(shooting(MELTA)) > damage(shooting(RIFLE))
+    assert "uses Melta" in sim.run(both).warnings[0]
     assert damage(both.set({"attacker.weapon": "rifle"})) == damage(shooting(RIFLE))
 
 

@@ -122,10 +122,12 @@ class Planner:
         shoots = self.can_shoot & (act.actions > 1)
         # A unit that has moved, and has no shot to come, does not look again for a line of fire.
         wants_a_view = shoots | (act.how == 0)
-        aims = (Aim.VANTAGE, Aim.SHELTER, Aim.CLOSE)[not wants_a_view.any() :]
-        cells = {aim: outlook.destination(aim, outlook.nearest_enemy, inches) for aim in aims}
-        if self.goals.has_markers:
-            cells |= {aim: self.goals.destination(aim, inches) for aim in (Aim.POST, Aim.RUSH)}
+        aims = self.battle.terms.policies[act.who.side].aims(markers=self.goals.has_markers)
+        cells = {
+            aim: self.goals.toward(aim, inches)
+            for aim in aims
+            if aim is not Aim.VANTAGE or wants_a_view.any()
+        }
         more = np.minimum(act.actions, act.moves) - 1
         further = np.minimum(inches.astype(np.int16) * more * (legal & ~engaged), _FURTHEST)
         shot = self.targeting.from_here.worth

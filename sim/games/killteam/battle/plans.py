@@ -131,13 +131,10 @@ def _moving(planner: Planner) -> Iterator[Option]:
         return
     dash = np.uint8(battle.rules.dash_distance)
     inches = planner.allowed(battle.armoury.move.take(planner.state) * ~dashes + dash * dashes)
-    cells = {
-        aim: goals.destination(aim, inches)
-        if aim in (Aim.POST, Aim.RUSH)
-        else outlook.destination(aim, outlook.nearest_enemy, inches)
-        for aim in battle.terms.policies[outlook.who.side].aims(markers=goals.has_markers)
-    }
-    yield from _moves_to(planner, {aim.name: to for aim, to in cells.items()}, move, legal)
+    aims = battle.terms.policies[outlook.who.side].aims(markers=goals.has_markers)
+    yield from _moves_to(
+        planner, {aim.name: goals.toward(aim, inches) for aim in aims}, move, legal
+    )
     # A Dash comes first only if it allows something that a Reposition would not.
     reason = battle.costs[DASH] < battle.costs[REPOSITION] or battle.armoury.dashes_first.take(
         planner.state

@@ -47,10 +47,7 @@ def _standard_moves(unit: Prospects, aims: list[Aim]) -> Iterator[Option]:
     onward = speed * (spare & ~arrived)
 
     for aim in aims:
-        if aim in (Aim.POST, Aim.RUSH):
-            place = outlook.place(goals.destination(aim, inches))
-        else:
-            place = outlook.place(outlook.destination(aim, outlook.nearest_enemy, inches))
+        place = outlook.place(goals.toward(aim, inches))
         possible = legal & place.usable & ~place.engaged
         shot_after, risk = unit.after_moving(place)
         shot_after *= shoots_after
