@@ -136,3 +136,11 @@ def test_a_unit_may_be_given_a_weapon_by_name_wherever_it_appears():
     assert [(weapon.name, weapon.hit) for weapon in attackers(scenario)[0].weapons] == [
         ("Long rifle", 2)
     ]
+
+
+def test_weapon_may_name_all_profiles_of_one_that_is_not_carried():
+    modes = ("snap", 5), ("aimed", 2)
+    others = [LONG_RIFLE | {"name": f"Arc gun ({way})", "hit": hit} for way, hit in modes]
+    roster = [GUARD | {"other_weapons": others}, SNIPER]
+    scenario = sim.load(shot(roster=roster, attacker={"unit": "Guard", "weapon": "arc gun"}))
+    assert [weapon.hit for weapon in attackers(scenario)[0].usable("ranged")] == [5, 2]
