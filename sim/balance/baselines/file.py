@@ -78,10 +78,13 @@ class Guarded(Model):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if not self.tolerance < self.shift <= 1:
+        if self.shift > 1:
+            cause = f"expected at most 1, not {self.shift:g}. Three points are written 0.03."
+            raise ScenarioError(cause, "shift")
+        if self.shift <= self.tolerance:
             cause = (
-                f"the shift to catch must be more than the tolerance, {self.tolerance:g}, and at "
-                f"most 1, not {self.shift:g}. Three points are written 0.03."
+                f"the shift to catch must be more than the tolerance, {self.tolerance:g}. "
+                f"To catch {self.shift:g}, give a lower `tolerance` too."
             )
             raise ScenarioError(cause, "shift")
         if len({baseline.key for baseline in self.baselines}) < len(self.baselines):

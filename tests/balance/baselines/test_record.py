@@ -71,6 +71,7 @@ def test_recording_never_overwrites_another_kind_of_file():
     [
         ({"tolerance": -0.1}, "tolerance: expected at least 0"),
         ({"tolerance": 0.05, "shift": 0.05}, "more than the tolerance"),
+        ({"shift": 0.005}, "To catch 0.005, give a lower `tolerance` too"),
         ({"shift": 3}, "Three points are written 0.03"),
         ({"shift": 0.010001, "method": "monte_carlo"}, "ask for a larger shift"),
         ({"set": {"attacker.wonds": 3}}, "wounds"),
