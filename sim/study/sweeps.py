@@ -15,6 +15,7 @@ from sim.files.axes import Axis
 from sim.files.cases import Case
 from sim.files.checking import RATES
 from sim.files.grid import Cell, cells, describe
+from sim.files.overrides import idle_changes
 from sim.files.scenario import Scenario
 from sim.study.answers import Answer, failed_answer
 from sim.study.keys import keys_of
@@ -44,6 +45,8 @@ class Sweep(NamedTuple):
     def warnings(self) -> list[str]:
         """Every cell's warnings, each once."""
         found = dict.fromkeys(self.scenario.parts.roster.sources.warnings)
+        cases = [cell.case for cell in self.cells]
+        found.update(dict.fromkeys(idle_changes(self.scenario, self.axes, cases)))
         seen: set[int] = set()
         for cell, answer in zip(self.cells, self.answers, strict=True):
             case = cell.case

@@ -144,3 +144,8 @@ def test_a_terminal_shows_a_bar_while_the_sweep_runs(desk):
     os.close(ours)
     assert b"100%" in shown
     assert "attacker.skill" in process.communicate()[0]
+
+
+def test_a_change_that_the_sweep_overrides_is_reported():
+    table = sim.sweep(sim.load(SHOT).set({"defender.wounds": 12}), {"defender.wounds": [8, 9]})
+    assert "The sweep overrides the change to defender.wounds." in table.attrs["warnings"]

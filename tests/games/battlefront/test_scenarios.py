@@ -181,3 +181,7 @@ def test_unit_rows_add_up_to_the_survivors_and_the_losses():
 def test_bad_input(path, value, message):
     with pytest.raises(sim.ScenarioError, match=message):
         sim.load(EXAMPLE).set({path: value})
+
+
+def test_passengers_are_rated_without_their_transport():
+    assert sim.matrix(EXAMPLE).to_dict()["entrants"] == ["A", "B", "C", "X"]
