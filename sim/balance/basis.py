@@ -57,6 +57,11 @@ class Basis(NamedTuple):
             list(dict.fromkeys(every)),
         )
 
+    def about(self, metric: str) -> "Basis":
+        """Without the doubts about other metrics' intervals, of which many cases raise many."""
+        kept = [w for w in self.warnings if not w.startswith("The interval of") or metric in w]
+        return self._replace(warnings=kept)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "format": FORMAT,

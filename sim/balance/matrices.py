@@ -93,7 +93,7 @@ def round_robin(
     mean = grid(at[0])
     notes += _unbounded(mean)
     return RoundRobin(
-        Basis.of(scenario, cases, done.answers, options.seed, notes),
+        Basis.of(scenario, cases, done.answers, options.seed, notes).about(metric),
         metric,
         names,
         mean,

@@ -51,7 +51,7 @@ def pairings(
     if not found or (refused and two_sided and scenario.parts.entrants):
         cause = "; ".join([*reasons, *notes][:5])
         raise scenario.document.origin.error(cause, "entrants" if scenario.parts.entrants else "")
-    notes += [f"Left out: {reason}." for reason in reasons]
+    notes += [f"Left out: {reason.rstrip('.')}." for reason in reasons]
     return found
 
 
@@ -71,7 +71,8 @@ def unit_cards(scenario: Scenario) -> dict[str, Fields]:
     for side, role in zip(sides, (*SIDES, *parts.entrants), strict=True):
         for unit in (side or {}).get(parts.game.members) or ():
             card = Fields(unit)
-            card.pop("count", None)
+            for field in ("count", *getattr(parts.game.unit, "names_fellows", ())):
+                card.pop(field, None)  # they tie it to the side that it is taken from
             card["name"] = card.get("name") or role.title()
             if card not in cards:
                 cards.append(card)
@@ -122,7 +123,7 @@ def _entrants(scenario: Scenario, notes: list[str], policy: str | None) -> dict[
             sides[name] = lone_side(scenario, card, conduct_of(scenario, policy))
         except ScenarioError as error:
             problem = error.problems[0]
-            notes.append(f"Left out: {name}: {problem.field}: {problem.cause}.")
+            notes.append(f"Left out: {name}: {problem.field}: {problem.cause.rstrip('.')}.")
     return sides
 
 

@@ -13,6 +13,7 @@ from sim.engine.fields import LowerIsBetter
 from sim.files.document import quoted
 
 STAT, KEYWORD, UNIT, ACTION = "stat", "keyword", "unit", "action"
+ADDED = "added"
 # What a unit is, what it costs, how it is played, and gear that it has not taken.
 _NOT_A_STAT = re.compile(r"points|count|type|kind|rank|policy|forbid|other_.*|.*_options")
 _LOWER_BOUND = re.compile(r"nearest|min.*|least|low.*")
@@ -128,7 +129,7 @@ def _keywords(held: Sequence[Printed], known: Sequence[Keyword], place: _Place) 
         called = ", ".join(map(str, copies)) or keyword.example
         own, helps = place._replace(label=f"{place.label} {called}".strip()), not keyword.drawback
         if not copies:
-            yield own.step(KEYWORD, "added", {"add": [keyword.example]}, helps)
+            yield own.step(KEYWORD, ADDED, {"add": [keyword.example]}, helps)
             continue
         yield own.step(KEYWORD, "removed", others, not helps)
         if len(copies) == 1 and (old := copies[0]).value is not None:

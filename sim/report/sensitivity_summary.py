@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim.balance.sensitivities import Effect, Sensitivities
-from sim.balance.steps import ACTION, KEYWORD, STAT, UNIT
+from sim.balance.steps import ACTION, ADDED, KEYWORD, STAT, UNIT
 from sim.report.numbers import (
     change_heading,
     change_with_interval,
@@ -70,10 +70,16 @@ def sensitivity_summary(done: Sensitivities) -> Summary:
 
 
 def _finding(done: Sensitivities) -> str:
-    stats = [effect for effect in done.effects if effect.step.kind in (STAT, KEYWORD)]
+    """Adding a drawback can cripple any unit, which says nothing about this one."""
+    stats = [
+        effect
+        for effect in done.effects
+        if effect.step.kind in (STAT, KEYWORD)
+        and (effect.step.change != ADDED or effect.step.upgrade)
+    ]
     clear = [e for e in stats if e.difference[done.metric].sign(ALPHA / len(done.effects))]
     if not clear:
-        return f"No single step moves the attacker's {words(done.metric)}" + (
+        return f"No single stat or keyword moves the attacker's {words(done.metric)}" + (
             " by more than noise." if done.basis.trials else "."
         )
     return f"The step that matters most is {_told(clear[0], done)}."

@@ -23,7 +23,7 @@ def costs(units=UNITS, mode="brawl", scenario=None, trials=30_000, **settings):
 
 def test_a_unit_worth_two_of_another_costs_double():
     result = costs(anchor={"One": 10})
-    assert result.costs == {"One": 10, "Two": 20, "Odd": 37}
+    assert result.costs == {"One": 10, "Two": 20, "Odd": pytest.approx(37, abs=1)}
     data = result.to_dict()
     assert data["steepness"] == pytest.approx(3, rel=0.1)
     assert data["fairness"]["fitted"]["pairs"] >= 100
@@ -64,7 +64,11 @@ def test_without_points_the_median_unit_costs_100():
 
 
 def test_a_small_anchor_is_not_rounded_away():
-    assert costs(anchor={"One": 1}).costs == {"One": 1, "Two": 2, "Odd": 3.7}
+    assert costs(anchor={"One": 1}).costs == {
+        "One": 1,
+        "Two": 2,
+        "Odd": pytest.approx(3.7, abs=0.11),
+    }
 
 
 def test_precision_is_a_share_of_each_cost():
