@@ -32,7 +32,7 @@ def explore(
     try:
         import ipywidgets as widgets
     except ImportError:
-        raise ImportError("sim.explore needs: pip install 'skirmish-sim[notebook]'") from None
+        raise ImportError("sim.explore needs: pip install '.[notebook]'") from None
     loaded, chosen = load(scenario), Options.of(**options)
     if isinstance(loaded.parts.mode, Scheduled) and not (chosen.trials or chosen.precision):
         options["trials"] = min(loaded.parts.settings.trials, _QUICK_TRIALS)
@@ -72,7 +72,8 @@ def _axes(scenario: Scenario, paths: Mapping[str, Any] | Iterable[str] | str | N
     if not isinstance(paths, Mapping):
         named = [paths] if isinstance(paths, str) else paths or _first_stats(scenario)
         paths = {path: _steps_around(scenario, path) for path in named}
-    return read_axes(adopted(paths, Origin()))
+    # One at a time: sliders are never crossed, so a sweep's limit on cells does not apply.
+    return [read_axes(adopted({path: paths[path]}, Origin()))[0] for path in paths]
 
 
 def _first_stats(scenario: Scenario) -> list[str]:

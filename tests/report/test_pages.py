@@ -124,6 +124,15 @@ def test_sliders_for_bare_paths_step_from_the_value_written():
         sim.explore(duel(), "attacker.powr")
 
 
+def test_without_paths_each_side_gets_sliders():
+    box = sim.explore("experiments/bench/fight.yaml")
+    assert {slider.description.partition(".")[0] for slider in box.children[:-1]} == {
+        "attacker",
+        "defender",
+    }
+    assert box.result.metrics == sim.run("experiments/bench/fight.yaml").metrics
+
+
 def test_the_command_line_takes_changes_after_one_flag_or_several(cli, tmp_path):
     (tmp_path / "shot.yaml").write_text(
         yaml.safe_dump(sim.load("experiments/bench/shot.yaml").to_dict())
