@@ -12,8 +12,9 @@ import pytest
 import yaml
 
 import sim
-from sim.engine.registry import find_game, game_names
+from sim.engine.registry import find_game
 from sim.files.grid import cells
+from tests.built_in import GAMES
 from tests.files.samples import DATA, battle, shot, written
 from tests.files.test_limits import SHEET, zipped
 from tests.files.test_sheets import CLEAN, workbook
@@ -94,7 +95,7 @@ def load_and_cross(source):
     return cells(scenario, [axis._replace(labels=axis.labels[:2]) for axis in scenario.axes])
 
 
-@pytest.mark.parametrize("kind", ["battle", "shot", "upgrades", *game_names()])
+@pytest.mark.parametrize("kind", ["battle", "shot", "upgrades", *GAMES])
 def test_scenarios_of_any_shape(kind):
     dice, good = random.Random(1), scenario_of(kind)
     survives([good, *(reshaped(good, dice) for _ in range(ROUNDS))], load_and_cross)
@@ -106,7 +107,7 @@ def test_scenario_text(tmp_path):
     survives(texts, lambda text: sim.load(written(tmp_path, "s.yaml", text)))
 
 
-@pytest.mark.parametrize("kind", ["battle", "shot", "upgrades", *game_names()])
+@pytest.mark.parametrize("kind", ["battle", "shot", "upgrades", *GAMES])
 def test_paths_and_values(kind):
     dice, scenario = random.Random(3), sim.load(scenario_of(kind))
     paths = [path for _, _, path in places(scenario.parts.resolved)]

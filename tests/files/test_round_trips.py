@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 import sim
 from sim.engine import Game, Model, Unit
-from sim.engine.registry import find_game, game_names
+from sim.engine.registry import find_game
 from sim.files.roster_files import card_of, read_roster, write_roster
+from tests.built_in import GAMES
 from tests.files.samples import GUARD, KNIFE, RIFLE, refusal, written
 
 SUFFIXES = ["csv", "tsv", "xlsx", "yaml", "json"]
@@ -61,7 +62,7 @@ def test_awkward_units_come_back_the_same(tmp_path, game, suffix):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-@pytest.mark.parametrize("game", game_names())
+@pytest.mark.parametrize("game", GAMES)
 def test_the_units_of_every_starter_come_back_the_same(tmp_path, game, suffix):
     for mode in find_game(game).starters:
         case = sim.load(written(tmp_path, "s.yaml", sim.new(game, mode))).case

@@ -6,13 +6,14 @@ import yaml
 from jsonschema import Draft202012Validator
 
 import sim
-from sim.engine.registry import find_game, game_names
+from sim.engine.registry import find_game
+from tests.built_in import GAMES
 from tests.files.samples import GUARD, RIFLE, battle, shot
 
 REFERENCE = Path(__file__).parent.parent / "reference"
 
 
-@pytest.mark.parametrize("game", game_names())
+@pytest.mark.parametrize("game", GAMES)
 def test_a_schema_accepts_the_starters_and_the_reference_cases(game):
     schema = sim.schema(game)
     Draft202012Validator.check_schema(schema)

@@ -30,7 +30,7 @@ def test_parquet_keeps_the_table_and_its_warnings(table, tmp_path):
     back = pd.read_parquet(tmp_path / "results.parquet")
     assert list(back.pop("mixed")) == ["1", "none"]
     pd.testing.assert_frame_equal(back, table.drop(columns="mixed"))
-    assert back.attrs == table.attrs
+    assert back.attrs == {**table.attrs, "format": 1}
 
 
 def test_csv_guards_text_that_would_run_as_a_formula(table, tmp_path):

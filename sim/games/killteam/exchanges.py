@@ -219,7 +219,7 @@ def _best_gun(guns: list[Weapon], defence: Defence) -> Weapon:
 
 
 def _choice(user: str, weapon: Weapon, out_of: int) -> str:
-    return f"{user} uses {weapon.label}, the most damaging of its {out_of}. Set `weapon` to pick another."
+    return f"{user} uses {weapon.label}, the best of its {out_of}. Set `weapon` to pick another."
 
 
 def _unused_rules(rules: Constants, mode: str, *used: str) -> list[str]:
