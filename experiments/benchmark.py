@@ -25,7 +25,7 @@ import icepool_shot  # noqa: E402
 import yardstick  # noqa: E402
 
 ROUNDS = 3
-BATTLES = 98_304  # six blocks
+BATTLES = 98_304  # three blocks
 
 
 class Work(NamedTuple):

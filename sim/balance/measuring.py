@@ -181,7 +181,7 @@ class _Totals:
     def play_until(self, trials: int, options: Options) -> None:
         scheduled = any(isinstance(case.mode, Scheduled) for case in self.cases)
         lanes = (trials - self.trials) * len(self.cases)
-        heavy = lanes > (2 * BLOCK if scheduled else _HEAVY_EXCHANGE_TRIALS)
+        heavy = lanes > (BLOCK if scheduled else _HEAVY_EXCHANGE_TRIALS)
         pool = options.pool.for_work(heavy=heavy)
         while (first := self.trials) < trials:
             self.trials = min(trials, first + max(_LANES_IN_MEMORY // len(self.cases), GROUPS))

@@ -30,7 +30,10 @@ class Exact(Trials):
         self._sizes = deque(maxlen=24)
         if cases > 1:
             self._columns[CASE] = np.arange(cases, dtype=np.int32)
-        self._take(np.arange(cases), np.ones(cases))
+            self._take(np.arange(cases), np.ones(cases))
+        else:  # what `_take` would make of one row
+            self._rows, self._weights = 2, np.array([1.0, 0.0])
+            self._sizes.append(2)
 
     def apply(self, rule: Callable[[Trials], object]) -> "Exact":
         """Run a rule, and explain the shape error that a stale local array causes."""

@@ -14,7 +14,7 @@ from sim.engine.streams import BLOCK, Streams
 from sim.files.cases import Case
 from sim.study.tally import Tally, tally_of
 
-MOST_LANES = 2 * BLOCK  # batches average a block at most, but one of small forces holds more
+MOST_LANES = 3 * BLOCK // 2  # batches average a block at most, but one of small forces holds more
 _FEWEST_LANES_WORTH_A_WORKER = 2048
 _MOST_PROFILES = 32
 

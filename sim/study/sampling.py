@@ -17,9 +17,9 @@ from sim.study.tally import Tally
 from sim.study.work import Failure, Work, apart, chunks
 
 _SPANS_AT_ONCE = 4096  # planned together, which keeps memory flat in trials
-_EXCHANGE_BLOCKS_PER_TASK = 32
+_EXCHANGE_BLOCKS_PER_TASK = 16
 _HEAVY_EXCHANGE_TRIALS = 30_000_000
-_HEAVY_SCHEDULED_TRIALS = 2 * BLOCK
+_HEAVY_SCHEDULED_TRIALS = BLOCK
 _HEAVY_LONE_CASES = 48  # a batch takes a while, however few its trials
 _PILOT_TRIALS = 4096
 

@@ -21,7 +21,6 @@ Solved = Answer | TooManyStates
 
 _CASES_PER_TABLE = 512  # fixed, so that rounding does not depend on the number of workers
 _MOST_LONE_CASES_PER_TASK = 32
-_MOST_ROWS_BY_HAND = 128
 _FEWEST_TASKS = 16  # where there are enough cases, so that slow ones are shared out and saved
 
 
@@ -116,15 +115,8 @@ def _answers(mode: Exchange[Any], table: Exact, cases: int) -> list[Answer]:
 
 
 def _distribution(table: Exact, name: str) -> dict[int, float]:
-    """A small table is quicker to add up in Python."""
-    if len(table) > _MOST_ROWS_BY_HAND:
-        (values,), chances = table.odds(name)
-    else:
-        values, chances = table[name], table.weights
-    odds: dict[int, float] = defaultdict(float)
-    for value, chance in zip(values.tolist(), chances.tolist(), strict=True):
-        odds[value] += chance
-    return {int(value): odds[value] for value in sorted(odds) if odds[value]}
+    (values,), chances = table.odds(name)
+    return dict(zip(map(int, values.tolist()), chances.tolist(), strict=True))
 
 
 def _estimates(values: list[float]) -> Iterator[Estimate]:

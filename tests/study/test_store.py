@@ -9,6 +9,7 @@ from pydantic import Field
 import sim
 from sim.engine import Game, Model, Unit, provenance
 from sim.engine.registry import find_game
+from sim.engine.streams import BLOCK
 from sim.study import keys, solving
 from sim.study.store import Store
 from tests.study.test_sweeps import SHOT, WAYS
@@ -68,12 +69,12 @@ def test_changing_the_trials_plays_only_what_is_not_stored(desk, mode):
 
 
 def test_a_gap_between_stored_trials_is_filled(desk):
-    options = {"trials": 40_000, "out": desk.out, "workers": 1}
+    options = {"trials": 2 * BLOCK + 100, "out": desk.out, "workers": 1}
     whole = sim.sweep(desk.scenario("race"), **options)
     desk.plays()
     execute(desk, "DELETE FROM sampled WHERE block = 1")
     same(sim.sweep(desk.scenario("race"), **options), whole)
-    assert desk.trials_played() == 4 * 16_384
+    assert desk.trials_played() == 4 * BLOCK
 
 
 def test_a_precision_resumes_and_ignores_further_stored_trials(desk):

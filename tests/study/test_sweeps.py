@@ -10,6 +10,7 @@ from pandas.testing import assert_frame_equal
 
 import sim
 from sim.api.sweep import FailedCellsWarning
+from sim.engine.streams import BLOCK
 from sim.study import progress, workers
 from tests.cli.in_process import sim_in
 from tests.conftest import ROOT
@@ -130,7 +131,7 @@ def test_a_terminal_shows_a_bar_while_the_sweep_runs(desk):
     ours, theirs = pty.openpty()
     desk.trap("wait", 4)
     terminal = {"stderr": theirs, "env": {**os.environ, "TERM": "xterm"}}
-    flags = "--trials", 16_384, "--workers", 1
+    flags = "--trials", BLOCK, "--workers", 1
     process = desk.start("sweep", desk.scenario("race"), *flags, **terminal)
     os.close(theirs)
     shown = b""

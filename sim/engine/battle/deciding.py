@@ -13,6 +13,7 @@ from sim.engine.battle.policies import Option, Policy
 
 END = -1
 _LARGEST_SCORE = 1_000_000
+_FRACTIONS = 16  # scores count to a sixteenth
 _OPTION_BITS = 6
 _LAST_OPTION = (1 << _OPTION_BITS) - 1
 _ABOVE_ILLEGAL = 1 << 30
@@ -57,8 +58,9 @@ def decide(
     for position, option in enumerate(options):
         option.actions, option.whim = actions, partial(_whim, outlook, option.name, option.legal)
         key = keys[position]
-        key[:] = _scores(policy, option)
-        key <<= _OPTION_BITS
+        scores = _scores(policy, option)
+        key[:] = scores * _FRACTIONS if scores.dtype.kind == "f" else scores
+        key *= (1 if scores.dtype.kind == "f" else _FRACTIONS) << _OPTION_BITS
         key += _ABOVE_ILLEGAL + _LAST_OPTION - position
         key *= option.legal
         if option.to is not None:
@@ -93,7 +95,6 @@ def _whim(outlook: Outlook, name: str, legal: Value) -> Column:
 
 
 def _scores(policy: Policy, option: Option) -> Value:
-    """In sixteenths, so that a policy may use fractions."""
     scores = np.asarray(policy.score(option))
     if scores.dtype.kind not in "biuf":
         raise RuleError(f"the policy {policy.name!r} must score options with numbers")
@@ -101,4 +102,4 @@ def _scores(policy: Policy, option: Option) -> Value:
         raise RuleError(
             f"the policy {policy.name!r} gave a score beyond {_LARGEST_SCORE:,}, or not a number"
         )
-    return scores * np.int32(16)
+    return scores

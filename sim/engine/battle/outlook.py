@@ -14,6 +14,7 @@ from sim.engine.battle.forces import Who, first_best, in_rows
 from sim.engine.battle.geometry import EPSILON
 
 FULL_WORTH = 100  # removing an unharmed unit
+_MOST_RISK = 800
 
 
 def worth_of(share_of_wounds: Value, chance_of_removal: Value) -> Value:
@@ -47,8 +48,9 @@ def risk_from(threats: Column) -> Column:
     aim at too.
     """
     total = threats.sum(axis=0, dtype=np.uint16) >> 3
-    risk: Column = np.minimum(threats.max(axis=0) + total, np.full_like(total, 2 * FULL_WORTH))
-    return risk.view(np.int16)
+    risk: Column = (threats.max(axis=0) + total).view(np.int16)
+    # The cap keeps a policy's sums within 16 bits. A few enemies cannot reach it.
+    return risk.clip(0, _MOST_RISK) if 255 + 32 * len(threats) > _MOST_RISK else risk
 
 
 class Place(NamedTuple):
