@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import ceil
+from textwrap import fill
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch, Rectangle
+from matplotlib.ticker import MaxNLocator
 
 from sim.dice.trials import Event
 from sim.report.figures import GREEN, GREY, SIDE_COLOURS, new_figure, styled
@@ -27,9 +29,12 @@ class Scene:
     board: Event
     standing: dict[Who, Point]
     objectives: list[Point]
+    labels: dict[Who, int]  # each unit's number on its side
+    score: list[int] | None = None  # victory points so far
+    outcome: str = ""
     paths: list[tuple[str, list[Point]]] = field(default_factory=list)
     attacks: list[tuple[str, Point, Point]] = field(default_factory=list)
-    fallen: list[tuple[str, Point]] = field(default_factory=list)
+    fallen: dict[Who, Point] = field(default_factory=dict)
 
 
 def scenes(events: Sequence[Event]) -> Iterator[Scene]:
@@ -37,24 +42,35 @@ def scenes(events: Sequence[Event]) -> Iterator[Scene]:
     board = next((event for event in events if event["event"] == "board"), None)
     if board is None:
         return
-    scene, round_ = Scene("Deployment", board, {}, board["objectives"]), 0
+    scene, round_ = Scene("Deployment", board, {}, board["objectives"], {}), 0
     for event in events:
         if event.get("round", round_) != round_:
             yield scene
             round_ = event["round"]
-            scene = Scene(f"Round {round_}", board, dict(scene.standing), scene.objectives)
+            scene = Scene(
+                f"Round {round_}",
+                board,
+                dict(scene.standing),
+                scene.objectives,
+                scene.labels,
+                scene.score,
+            )
         side, who = event.get("side", ""), (event.get("side", ""), event.get("unit", ""))
         enemy = ("defender" if side == "attacker" else "attacker", event.get("target", ""))
         if event["event"] == "deploy":
             scene.standing[who] = event["at"]
+            scene.labels.setdefault(who, 1 + sum(own == side for own, _ in scene.labels))
+        elif event["event"] == "end":
+            scene.outcome = event["text"]
         elif event["event"] == "removed":
-            scene.fallen.append((side, scene.standing.pop(who)))
+            scene.fallen[who] = scene.standing.pop(who)
         elif "to" in event:
             scene.paths.append((side, [event["from"], *event.get("via", []), event["to"]]))
             scene.standing[who] = event["to"]
         elif who in scene.standing and enemy in scene.standing and "target_side" not in event:
             scene.attacks.append((side, scene.standing[who], scene.standing[enemy]))
         scene.objectives = event.get("objectives", scene.objectives)
+        scene.score = event.get("vp", scene.score)
     yield scene
 
 
@@ -64,19 +80,31 @@ def plot_scenes(shown: Sequence[Scene]) -> Figure:
     rows = ceil(len(shown) / columns)
     width, height = shown[0].board["size"]
     across = 9 if columns == 1 else 6.5
-    figure = new_figure(across * columns, 0.8 + rows * (across * min(height / width, 1.5) + 0.2))
-    panels = figure.subplots(rows, columns, squeeze=False).ravel()
+    names = _names(shown[0].labels, round(11 * across * columns))
+    tall = rows * (across * min(height / width, 1.5) + 0.2)
+    below = 0.7 + 0.18 * sum(text.count("\n") + 1 for text in names.values())
+    figure = new_figure(across * columns, tall + below)
+    boards, key = figure.subfigures(2, 1, height_ratios=(tall, below))
+    panels = boards.subplots(rows, columns, squeeze=False).ravel()
     for panel, scene in zip(panels, shown, strict=False):
         _draw(panel, scene)
     for unused in panels[len(shown) :]:
         unused.set_axis_off()
-    figure.legend(handles=_key(), loc="outside lower center", ncols=5, fontsize=9)
+    sides = [
+        Line2D([], [], marker=_MARKERS[side], linestyle="", color=SIDE_COLOURS[side], label=text)
+        for side, text in names.items()
+    ]
+    key.legend(handles=sides, loc="upper center", fontsize=9, borderaxespad=0)
+    key.legend(handles=_key(), loc="lower center", ncols=7, fontsize=9, columnspacing=1)
     return figure
 
 
 def _draw(panel: Axes, scene: Scene) -> None:
     width, height = scene.board["size"]
-    panel.set(xlim=(0, width), ylim=(0, height), aspect="equal", title=scene.title)
+    panel.set(xlim=(0, width), ylim=(0, height), aspect="equal", title=_heading(scene))
+    for axis in (panel.xaxis, panel.yaxis):
+        axis.set_major_locator(MaxNLocator(steps=[1, 2, 3, 6], integer=True))
+        axis.set_major_formatter('{x:g}"')
     panel.spines[:].set_visible(True)
     for piece in scene.board["terrain"]:
         corner = (piece["x"], piece["y"])
@@ -95,26 +123,35 @@ def _draw(panel: Axes, scene: Scene) -> None:
     for side, start, end in scene.attacks:
         arrow = {"arrowstyle": "->", "linestyle": ":", "color": SIDE_COLOURS[side], "shrinkB": 6}
         panel.annotate("", (end[0], end[1]), (start[0], start[1]), arrowprops=arrow)
-    for side, (x, y) in scene.fallen:
-        panel.plot(x, y, "x", color=SIDE_COLOURS[side], markersize=9, markeredgewidth=2)
-    for (side, name), (x, y) in scene.standing.items():
-        panel.plot(x, y, _MARKERS[side], color=SIDE_COLOURS[side], markersize=13)
-        panel.text(
-            x, y, _initials(name), color="white", ha="center", va="center", fontsize=6, zorder=4
-        )
+    for who, (x, y) in scene.fallen.items():
+        colour = SIDE_COLOURS[who[0]]
+        panel.plot(x, y, "x", color=colour, markersize=9, markeredgewidth=2)
+        panel.plot(x, y, _MARKERS[who[0]], color=colour, markersize=13, fillstyle="none")
+        number = str(scene.labels[who])
+        panel.annotate(number, (x, y), (7, 5), textcoords="offset points", color=colour, size=8)
+    for who, (x, y) in scene.standing.items():
+        panel.plot(x, y, _MARKERS[who[0]], color=SIDE_COLOURS[who[0]], markersize=13)
+        number = str(scene.labels[who])
+        panel.text(x, y, number, color="white", ha="center", va="center", size=8, zorder=4)
 
 
-def _initials(name: str) -> str:
-    *rest, last = name.split() or [""]
-    return rest[-1][0] + last if rest and last.isdecimal() else last[:2]
+def _heading(scene: Scene) -> str:
+    score = "Victory points: attacker {}, defender {}".format(*scene.score) if scene.score else ""
+    return ". ".join(filter(None, (scene.title, score, scene.outcome)))
+
+
+def _names(labels: dict[Who, int], width: int) -> dict[str, str]:
+    """What each side's numbers stand for. A line never breaks inside a name."""
+    names = {}
+    for side in SIDE_COLOURS:
+        listed = (f"{number} = {name}" for (own, name), number in labels.items() if own == side)
+        text = ",  ".join(entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in listed)
+        names[side] = fill(f"{side}:  {text}", width, break_on_hyphens=False)
+    return names
 
 
 def _key() -> list[Line2D | Patch]:
     return [
-        *(
-            Line2D([], [], marker=_MARKERS[side], linestyle="", color=c, label=side)
-            for side, c in SIDE_COLOURS.items()
-        ),
         Line2D([], [], color=GREY, label="move"),
         Line2D([], [], color=GREY, linestyle=":", label="attack"),
         Line2D([], [], marker="x", linestyle="", color=GREY, label="removed"),
