@@ -14,10 +14,13 @@ from sim.files.document import quoted
 
 STAT, KEYWORD, UNIT, ACTION = "stat", "keyword", "unit", "action"
 ADDED = "added"
-# What a unit is, what it costs, how it is played, and gear that it has not taken.
-_NOT_A_STAT = re.compile(r"points|count|type|kind|rank|policy|forbid|other_.*|.*_options")
+# What a unit costs, how it is played, and gear that it has not taken.
+_NOT_A_STAT = re.compile(r"points|count|policy|forbid|other_.*|.*_options")
+_WHAT_IT_IS = ("name", "title", "from", "weapon", "type", "kind", "rank")  # if written in words
 _LOWER_BOUND = re.compile(r"nearest|min.*|least|low.*")
 _DIGITS = re.compile(r"\d+")
+_DICE = re.compile(r"((?:\d+[+-])*\d*d\d+(?:[+-]\d*d\d+)*)([+-]\d+)?")
+_USUAL_DICE = ("d3", "d4", "d6", "d8", "d10", "d12", "d20")
 
 
 class Step(NamedTuple):
@@ -67,19 +70,21 @@ def _fields(model: BaseModel, place: _Place, skip: str = "") -> Iterator[Step]:
     printed = model.model_dump(mode="json", by_alias=True)
     for name, field in type(model).model_fields.items():
         key = field.alias or name
-        if name != skip and key in printed and not _NOT_A_STAT.fullmatch(key):
+        if name == skip or key not in printed or _NOT_A_STAT.fullmatch(key):
+            continue
+        if not (key in _WHAT_IT_IS and isinstance(getattr(model, name), str)):
             yield from _value(getattr(model, name), printed[key], _marks(field), place, key)
 
 
 def _value(value: Any, printed: Any, marks: list[Any], owner: _Place, key: str) -> Iterator[Step]:
     place = owner.inside(quoted(key), key)
+    lower = any(mark is LowerIsBetter or isinstance(mark, LowerIsBetter) for mark in marks)
     if kinds := [mark for mark in marks if isinstance(mark, KeywordOf)]:
         if isinstance(value, tuple | list):
             yield from _keywords(value, kinds[0].known(), owner._replace(path=place.path))
     elif isinstance(value, bool):
         yield place.step(STAT, "on to off" if value else "off to on", not value)
     elif isinstance(value, int | float):
-        lower = any(mark is LowerIsBetter or isinstance(mark, LowerIsBetter) for mark in marks)
         for by in (1, -1):
             new = round(value + by, 9)
             told = f"{_like(printed, value)} to {_like(printed, new)}"
@@ -89,6 +94,9 @@ def _value(value: Any, printed: Any, marks: list[Any], owner: _Place, key: str) 
         for choice in choices[0][max(at - 1, 0) : at + 2]:
             if choice != value:
                 yield place.step(STAT, f"{value} to {choice}", choice)
+    elif isinstance(value, str) and (dice := _DICE.fullmatch(value)):
+        for roll, higher in _other_dice(dice[1], int(dice[2] or 0)):
+            yield place.step(STAT, f"{value} to {roll}", roll, higher != lower)
     elif isinstance(printed, str) and not isinstance(value, str | None):
         yield from _numbers_in(printed, getattr(value, "_fields", ()), place)
     else:
@@ -106,6 +114,16 @@ def _parts(value: Any, printed: Any, marks: list[Any], owner: _Place, key: str) 
         for item, name in zip(value, _path_names(value), strict=True):
             called = getattr(item, "name", "") or getattr(item, "label", "") or f"{key} {name}"
             yield from _fields(item, owner.inside(f"{quoted(key)}.{name}", called))
+
+
+def _other_dice(dice: str, bonus: int) -> Iterator[tuple[str, bool]]:
+    """One more and one less on the roll, and the next die each way; and whether each is higher."""
+    for by in (1, -1):
+        yield f"{dice}{bonus + by:+}".removesuffix("+0"), by > 0
+        if not bonus and dice in _USUAL_DICE:
+            at = _USUAL_DICE.index(dice) + by
+            if 0 <= at < len(_USUAL_DICE):
+                yield _USUAL_DICE[at], by > 0
 
 
 def _numbers_in(printed: str, names: Sequence[str], place: _Place) -> Iterator[Step]:

@@ -82,3 +82,23 @@ def test_a_shot_by_hand():
 def test_bad_input(options):
     with pytest.raises(sim.ScenarioError, match=next(iter(options.values()))):
         sim.sensitivity(duel(), **options)
+
+
+def test_a_designers_dice_and_a_number_called_rank_are_stepped():
+    rules = {
+        "unit_stats": {"rank": "number"},
+        "weapon_stats": {"damage": "dice"},
+        "attack": [
+            {"name": "hits", "roll": "attacker.rank d6", "needs": "4+"},
+            {"damage": "weapon.damage", "for_each": "hits"},
+        ],
+    }
+    axe = {"name": "d8", "type": "ranged", "range": 5, "damage": "d6"}
+    sides = {"attacker": {"rank": 2, "weapons": [axe]}, "defender": {"wounds": 30}}
+    found = effects(sim.sensitivity({"game": "custom", "mode": "attack", "rules": rules, **sides}))
+    damage = {step: e["difference"]["damage"]["value"] for (_, step), e in found.items()}
+    # Two dice make one hit on average, and a d6 averages 3.5.
+    dice = {"d6 to d6+1": 1, "d6 to d6-1": -1, "d6 to d8": 1, "d6 to d4": -1}
+    moved = {step: change for step, change in damage.items() if abs(change) > 1e-9}
+    assert moved == pytest.approx({"2 to 3": 1.75, "2 to 1": -1.75, **dice})
+    assert not any(feature.endswith("name") for feature, _ in found)
