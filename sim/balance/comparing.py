@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 from sim.balance.basis import Basis, points_of
 from sim.balance.measuring import Contrast, Difference, Measured, mean_estimate, measure
 from sim.balance.pairings import pairings
+from sim.balance.sameness import played
 from sim.balance.settings import (
     EachPolicy,
     chosen_metric,
     chosen_policies,
+    idle_sweep,
     settings_of,
     under_policy,
     within_budget,
@@ -95,6 +97,8 @@ def compare(
     ranked.sort(key=lambda item: -abs(item[1].difference[metric].value))
     lead = None if (None, None) in places else ranked[0][0]
     first = next(iter(places[None, lead].values()))
+    by_cell = [[at[cell] for at in places.values() if cell in at] for cell in range(len(settings))]
+    notes += _idle(scenario, cases, by_cell)
     notes += _few_changed(means[None, lead].difference[metric])
     return Compared(
         Basis.of(scenario, cases, done.answers, options.seed, notes),
@@ -118,7 +122,9 @@ def compare(
 def _check(changes: Sequence[Change], policies: Sequence[str]) -> None:
     if not changes:
         raise ScenarioError("give a change to compare, such as --with defender.wounds=9")
-    for change in changes:
+    for at, change in enumerate(changes):
+        if isinstance(change.value, dict) and change.path in [c.path for c in changes[:at]]:
+            raise change.origin.error("it is changed twice; make that one change", change.path)
         if change.path.partition(".")[0] in ("seed", "trials", "sweep"):
             cause = "both versions share the seed, trials and sweep; change it with --set"
             raise change.origin.error(cause, change.path)
@@ -147,6 +153,21 @@ def _shift(done: Measured, contrast: Contrast, difference: dict[str, Difference]
         for side in contrast
     )
     return Shift(before, after, difference)
+
+
+def _idle(scenario: Scenario, cases: Sequence[Case], by_cell: Sequence[list[int]]) -> list[str]:
+    """The sweep's warnings, and one for each axis that the change itself overrides."""
+
+    def judged_on(*versions: int) -> list[str]:
+        read = ([played(cases[at + v]) for at in olds for v in versions] for olds in by_cell)
+        return idle_sweep(scenario, read, cases[0])
+
+    always = judged_on(0, 1)
+    return always + [
+        f"After the change, {note.replace('The', 'the', 1)} Only the odds before it vary there."
+        for note in judged_on(1)
+        if note not in always
+    ]
 
 
 def _few_changed(difference: Difference) -> list[str]:

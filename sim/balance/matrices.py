@@ -12,7 +12,15 @@ from sim.balance import ratings
 from sim.balance.basis import Basis
 from sim.balance.measuring import GROUPS, Measured, measure
 from sim.balance.pairings import pairings
-from sim.balance.settings import EachPolicy, chosen_policies, settings_of, within_budget
+from sim.balance.sameness import played
+from sim.balance.settings import (
+    EachPolicy,
+    chosen_policies,
+    idle_sweep,
+    settings_of,
+    unread_changes,
+    within_budget,
+)
 from sim.dice import Column
 from sim.engine import ScenarioError
 from sim.files.cases import Case
@@ -68,7 +76,7 @@ def round_robin(
     scenario: Scenario, options: Options, each_policy: EachPolicy = False
 ) -> RoundRobin:
     policies, settings = chosen_policies(scenario, each_policy), settings_of(scenario)
-    notes: list[str] = []
+    notes = unread_changes(scenario, entrants=bool(scenario.parts.entrants))
     rounds = [pairings(cell, notes, policy) for policy in (None, *policies) for _, cell in settings]
     if any([p[:2] for p in found] != [p[:2] for p in rounds[0]] for found in rounds):
         cause = "`matrix` needs the same pairings in every cell"
@@ -91,7 +99,8 @@ def round_robin(
 
     by_policy = {policy: grid(cells) for policy, cells in zip(policies, at[1:], strict=True)}
     mean = grid(at[0])
-    notes += _unbounded(mean)
+    read = ([played(pairing.case) for pairing in found] for found in rounds[: len(settings)])
+    notes += idle_sweep(scenario, read, cases[0]) + _unbounded(mean)
     return RoundRobin(
         Basis.of(scenario, cases, done.answers, options.seed, notes).about(metric),
         metric,

@@ -16,7 +16,7 @@ from sim.balance.forces import Limits, pairs_by_cost, shifts
 from sim.balance.measuring import fresh_seed
 from sim.balance.sameness import first_places
 from sim.balance.scale import Scale, scale_of
-from sim.balance.settings import chosen_policies, settings_of
+from sim.balance.settings import chosen_policies, idle_sweep, settings_of, unread_changes
 from sim.dice import Column
 from sim.engine import ScenarioError
 from sim.engine.errors import rule_errors_as_bad_input
@@ -54,7 +54,7 @@ class Priced(NamedTuple):
 
 @rule_errors_as_bad_input()
 def price(scenario: Scenario, options: Options, policy: str | None = None) -> Priced:
-    notes: list[str] = []
+    notes = unread_changes(scenario, entrants=False)
     if options.method == "exact":
         raise ScenarioError("`costs` samples random forces; use auto or monte_carlo", "method")
     scenario = in_a_mode_with_forces(scenario, notes)
@@ -72,8 +72,8 @@ def price(scenario: Scenario, options: Options, policy: str | None = None) -> Pr
         at: _fitted(armouries[at], arena, effort, scale, options.precision)
         for at, arena in arenas.items()
     }
-    if len(fits) == 1 < len(settings):
-        notes.append("The `sweep` changes nothing that `costs` reads.")
+    examples = [case for arena in arenas.values() for case in arena.examples]
+    notes += idle_sweep(scenario, firsts, examples[0])
 
     @cache
     def prices(*cells: int) -> Prices:
@@ -86,7 +86,6 @@ def price(scenario: Scenario, options: Options, policy: str | None = None) -> Pr
         (s.labels, prices(at)) for at, s in zip(firsts, settings, strict=True) if len(fits) > 1
     ]
     notes += _doubts(first.names, mean)
-    examples = [case for arena in arenas.values() for case in arena.examples]
     return Priced(
         Basis.of(scenario, examples, [], seed, notes)._replace(trials=effort),
         first.names,

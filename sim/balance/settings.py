@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from sim.balance.sameness import first_places
 from sim.engine import SIDES, ScenarioError, Scheduled
 from sim.engine.errors import suggestion
 from sim.engine.fields import OneOf, choose
+from sim.files.cases import Case
 from sim.files.checking import RATES
 from sim.files.grid import cell_scenarios
+from sim.files.overrides import idle_changes
 from sim.files.scenario import Scenario
 from sim.study.options import Options
 
@@ -27,6 +30,33 @@ def settings_of(scenario: Scenario) -> list[Setting]:
     return [
         Setting(dict(zip(names, labels, strict=True)), cell)
         for labels, cell in cell_scenarios(scenario)
+    ]
+
+
+def idle_sweep(scenario: Scenario, read: Iterable[Any], example: Case) -> list[str]:
+    """The warnings of `sim sweep`, judged by what the command has `read` from each cell."""
+    if not scenario.axes:
+        return []
+    # Only which cells are alike matters, so each is stood in for by one case, numbered.
+    cells = [example._replace(seed=kind) for kind in first_places(read)]
+    found = idle_changes(scenario, scenario.axes, cells)
+    return [
+        note.replace("nothing on either side", "nothing that this command reads") for note in found
+    ]
+
+
+def unread_changes(scenario: Scenario, *, entrants: bool) -> list[str]:
+    """A warning for each `--set` of a side, where a command plays `entrants` or roster units."""
+    if scenario.last_changed is None or not (entrants or scenario.parts.roster.cards):
+        return []
+    unread = SIDES if entrants else (*SIDES, "entrants")
+    conduct = () if entrants else ("attacker", "attacker.policy", "attacker.forbid")
+    return [
+        f"The change to {change.path} has no effect, as this command plays the "
+        f"{'`entrants`' if entrants else '`roster`'}. A path that starts with `units.` changes a "
+        "unit everywhere."
+        for change in scenario.last_changed[1]
+        if change.path.partition(".")[0] in unread and change.path not in conduct
     ]
 
 

@@ -90,4 +90,6 @@ def _cells(done: Priced) -> list[Table]:
         f"{p.fairness[FITTED].mean_gap.value:.1%}" if FITTED in p.fairness else "-" for p in every
     ]
     headings = ["unit", *(cell_name(labels) for labels, _ in done.cells)]
-    return [Table("Costs by cell", headings, [*rows, ["(mean gap from 50%)", *gaps]])]
+    return [
+        Table("Costs by cell", headings, [*rows, ["(mean gap from 50%)", *gaps]]).upright("cell")
+    ]

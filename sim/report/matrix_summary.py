@@ -129,4 +129,4 @@ def _by(kind: str, grids: Mapping[str, Grid], done: RoundRobin) -> Table:
         for at, name in enumerate(done.entrants)
     ]
     what = "Rating" if done.grid.standings else f"Mean {words(done.metric)}"
-    return Table(f"{what} by {kind}", ["entrant", *grids], rows if grids else [])
+    return Table(f"{what} by {kind}", ["entrant", *grids], rows if grids else []).upright(kind)

@@ -21,6 +21,13 @@ class Table(NamedTuple):
     left: int = 1  # columns of text; the rest hold numbers
     brief: bool = True  # False keeps it for the page
 
+    def upright(self, heading: str) -> "Table":
+        """If it is wider than tall, with its columns as rows, and `heading` over their names."""
+        if not self.rows or len(self.headings) <= len(self.rows) + 1:
+            return self
+        (_, *names), *rows = zip(self.headings, *self.rows, strict=True)
+        return self._replace(headings=[heading, *names], rows=rows)
+
 
 class Summary(NamedTuple):
     finding: str

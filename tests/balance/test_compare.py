@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import sim
 from sim.balance import measuring
+from sim.cli.options import changes_from
 from tests.balance.planted import brawl, duel, roster
 
 STRONGER = {"attacker.units.Red.power": 15}
@@ -125,3 +128,16 @@ def test_a_conclusion_that_reverses_under_a_policy_is_flagged():
 def test_bad_input(changes, options, message):
     with pytest.raises(sim.ScenarioError, match=message):
         sim.compare(brawl(), changes, **options)
+
+
+def test_a_sweep_that_undoes_a_set_or_is_undone_by_the_change_is_flagged():
+    swept = duel(sweep={"attacker.power": [8, 12]})
+    assert not sim.compare(swept, {"attacker.power": {"add": 1}}).warnings
+    assert "After the change" in sim.compare(swept, {"attacker.power": 15}).warnings[0]
+    result = sim.compare(swept.set({"attacker.power": 30}), {"defender.power": 11})
+    assert result.warnings == ["The sweep overrides the change to attacker.power."]
+
+
+def test_a_path_adjusted_twice_is_refused_as_the_result_could_name_only_one():
+    with pytest.raises(sim.ScenarioError, match="changed twice"):
+        sim.compare(duel(), changes_from(["attacker.power={add: 1}"] * 2, "--with", Path("a.yaml")))

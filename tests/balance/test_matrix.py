@@ -123,3 +123,18 @@ def test_units_of_one_name_are_told_apart():
 def test_too_few_entrants(units, message):
     with pytest.raises(sim.ScenarioError, match=message):
         sim.matrix(roster("duel", units))
+
+
+def test_an_axis_or_a_set_that_the_matrix_never_reads_is_flagged():
+    first, *_, last = LADDER
+    sides = {"attacker": {"unit": first}, "defender": {"unit": first}}
+    sweep = {f"units.{last}.power": [8, 9], "attacker.power": [1, 2]}
+    scenario = roster("duel", LADDER, **sides, sweep=sweep).set({"defender.power": 3})
+    unread, idle = sim.matrix(scenario).warnings
+    assert "defender.power has no effect" in unread
+    assert "axis attacker.power changes nothing" in idle
+
+
+def test_many_cells_are_listed_down_the_page():
+    told = str(sim.matrix(roster("duel", LADDER, sweep={"situation.bonus": [1, 2, 3, 4]})))
+    assert sum(line.startswith("situation.bonus = ") for line in told.splitlines()) == 4
