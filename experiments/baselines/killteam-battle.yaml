@@ -21,4 +21,3 @@ defender:
         - {name: Rifle, type: ranged, attacks: 4, hit: 4+, damage: 3/4}
         - {name: Bayonet, type: melee, attacks: 3, hit: 4+, damage: 2/3}
 situation: {map: ruins, mission: secure}
-seed: 2
