@@ -9,7 +9,7 @@ demo: $(VENV)/installed
 	$(BIN)/sim sweep experiments/how-many-militia.yaml --out reports/demo
 
 test: $(VENV)/installed-for-development
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: $(VENV)/installed-for-development
 	$(BIN)/ruff check .
@@ -28,5 +28,5 @@ $(VENV)/installed: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/installed-for-development: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
 	touch $@ $(VENV)/installed
