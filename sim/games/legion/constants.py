@@ -8,6 +8,8 @@ from pydantic import Field, model_validator
 from sim.dice import Die
 from sim.engine import Inches, Model, OneOf, Whole
 
+COVERS = ("none", "light", "heavy")
+
 Faces = Annotated[Whole, Field(ge=0, le=20)]
 Distance = Annotated[Inches, Field(ge=0, le=36)]
 Range = Annotated[Whole, Field(ge=0, le=12)]

@@ -3,9 +3,21 @@
 from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PlainSerializer
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
 
-from sim.engine import Flag, Listed, Model, Number, OneOf, Text, Unit, Whole
+from sim.engine import (
+    Flag,
+    Listed,
+    Model,
+    Number,
+    OneOf,
+    ScenarioError,
+    Text,
+    Unit,
+    Whole,
+    a_force,
+    copies,
+)
 from sim.engine.errors import fold
 from sim.games.legion.cards import Abilities, Tokens
 from sim.games.legion.keywords import Defending, Talents, defending, needs_a_unit, talents
@@ -107,3 +119,18 @@ class Squad(Abilities, Unit):
         unknown = [one.name for one in (*self.keywords, *on_weapons) if one.keyword is None]
         misplaced = [f"{one.name} on a weapon" for one in on_weapons if needs_a_unit(one)]
         return list(dict.fromkeys([*unknown, *misplaced, *self.unmodelled]))
+
+
+class Units(Model):
+    """A side, in either mode."""
+
+    units: Annotated[tuple[Squad, ...], AfterValidator(a_force)]
+
+    @cached_property
+    def named(self) -> list[tuple[str, Squad]]:
+        return copies(self.units)
+
+    def need_defense(self, role: str) -> None:
+        for index, unit in enumerate(self.units):
+            if unit.count and unit.defense is None:
+                raise ScenarioError("this field is required", f"{role}.units.{index}.defense")

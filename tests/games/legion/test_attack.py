@@ -266,3 +266,11 @@ def test_a_designers_keywords_change_the_dice(monkeypatch):
     }
     monkeypatch.setitem(sim.engine.registry._keywords, "legion", added)
     assert certain_damage({"keywords": ["Volley 3"]}, {"keywords": ["Stubborn"]}) == 2 + 3 - 1
+
+
+def test_tokens_and_cards_that_an_attack_cannot_use_are_warnings():
+    effects = [{"name": "Duck", "when": "phase_start", "gain": {"dodge": 1}}]
+    scenario = attack({"tokens": {"observation": 1}}, {"effects": effects})
+    observed, carded = sim.run(scenario).warnings
+    assert "count on the defender" in observed
+    assert "only in a battle" in carded

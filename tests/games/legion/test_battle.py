@@ -185,3 +185,13 @@ def test_a_keyword_that_needs_facing_gives_a_warning():
 def test_bad_input_names_the_field_and_cause(scenario, words):
     with pytest.raises(sim.ScenarioError, match=words):
         sim.run(scenario)
+
+
+def test_cards_and_resilience_that_cannot_be_used_are_warnings():
+    card = {"name": "Wait", "pips": 1, "orders": 0, "actions": [{"name": "Rest"}]}
+    scenario = duel(
+        {"type": "ground_vehicle"}, {"resilience": 2}, attackers={"command_cards": [card]}
+    )
+    warnings = " ".join(sim.run(scenario, trials=1, workers=1).warnings)
+    for idle in ("resilience has no effect", "plays no command cards", "Wait orders no unit"):
+        assert idle in warnings

@@ -23,9 +23,9 @@ from sim.engine.battle.board import (
     as_gap,
 )
 from sim.engine.outcomes import Odds, OutcomeTables
-from sim.games.legion.battle.odds import COVERS, aim_worth, attack_odds, attack_worth
+from sim.games.legion.battle.odds import aim_worth, attack_odds, attack_worth
 from sim.games.legion.battle.profiles import Profile, Salvo, salvo
-from sim.games.legion.constants import Constants
+from sim.games.legion.constants import COVERS, Constants
 from sim.games.legion.defense import Defense, Help, cover_against
 from sim.games.legion.units import RANKS, Squad
 from sim.games.legion.weapons import MELEE
@@ -137,7 +137,7 @@ class Armoury:
     def _add_worth(self) -> None:
         """Bytes by (moved, own state, enemy's state, code); `threat` lacks the first axis."""
         states = len(self.states)
-        by_salvo = np.zeros((len(self.salvos) + 1, states, COVERS), np.uint8)
+        by_salvo = np.zeros((len(self.salvos) + 1, states, len(COVERS)), np.uint8)
         for number, one in enumerate(self.salvos, start=1):
             with _naming(one):
                 against = [

@@ -8,11 +8,11 @@ from sim.dice import Column
 from sim.dice.merging import distinct_rows
 from sim.engine.battle.board import CONTACT, VISIBLE, Sight
 from sim.engine.battle.forces import Who, first_best
-from sim.games.legion.attack import COVERS
 from sim.games.legion.battle.armoury import terrain_cover
 from sim.games.legion.battle.morale import suppress, suppressed
 from sim.games.legion.battle.odds import InHand
 from sim.games.legion.battle.state import CORPS, MOST_TOKENS, OPERATIVE, SPENT, Battle
+from sim.games.legion.constants import COVERS
 
 BACKUP_BEYOND, BACKUP_WITHIN, GUARDIAN_WITHIN = 2, 0.5, 1  # ranges
 

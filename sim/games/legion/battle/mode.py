@@ -10,7 +10,6 @@ from sim.engine import SIDES, Batch, Matchup, OneOf, Outcome, ScenarioError, fie
 from sim.engine.battle.field import check_room
 from sim.engine.battle.maps import Table
 from sim.engine.battle.mode import BattleMode, BattleSide
-from sim.games.legion.attack import Units
 from sim.games.legion.battle.actions import ACTIONS, forbidden
 from sim.games.legion.battle.command import COPIES, hand_of
 from sim.games.legion.battle.missions import advantage
@@ -19,7 +18,7 @@ from sim.games.legion.battle.rounds import play_battle
 from sim.games.legion.battle.state import Battle, Listed, Setup, Terms
 from sim.games.legion.cards import CommandCard
 from sim.games.legion.constants import Constants
-from sim.games.legion.units import Squad
+from sim.games.legion.units import Squad, Units
 
 MAX_PROFILES = 64  # different units in one battle: tables grow with their square
 NEED_FACING = ("Fixed", "Weak Point")
@@ -70,6 +69,13 @@ class LegionBattle(BattleMode[Setup]):
             *super().notes(matchup),
             "Left out of every battle: height, facing, difficult ground and split fire.",
             *_need_facing(units),
+            *(
+                f"{unit.name or 'A unit'} is no vehicle by `type`, so resilience has no effect."
+                for unit in units
+                if unit.resilience and not unit.vehicle
+            ),
+            *_idle_cards("attacker", matchup.attacker),
+            *_idle_cards("defender", matchup.defender),
         ]
         if len({unit.points is None for unit in units}) > 1:
             counts = (
@@ -99,6 +105,15 @@ def _need_facing(units: Sequence[Squad]) -> Iterator[str]:
     for keyword in NEED_FACING:
         if names := dict.fromkeys(unit.name or "Unit" for unit in units if unit.has(keyword)):
             yield f"Not modelled, as units have no facing: {keyword} ({', '.join(names)})."
+
+
+def _idle_cards(role: str, side: LegionSide) -> Iterator[str]:
+    led = any(unit.rank == "commander" or not unit.vehicle for unit in side.units if unit.count)
+    if side.command_cards and not led:
+        yield f"The {role} has no commander, nor troopers to promote, so it plays no command cards."
+    for card in side.command_cards:
+        if (card.actions or card.effects) and not (card.orders or card.holds_order):
+            yield f"{card.name} orders no unit, so none gets its actions and effects."
 
 
 def _table(rules: Constants) -> Table:

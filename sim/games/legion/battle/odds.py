@@ -10,12 +10,11 @@ from sim.engine.battle.outlook import worth_of
 from sim.engine.outcomes import Odds, solve
 from sim.games.legion.attack_dice import roll_attack_dice
 from sim.games.legion.battle.profiles import Profile
-from sim.games.legion.constants import DiceRules
+from sim.games.legion.constants import COVERS, DiceRules
 from sim.games.legion.defense import Defense, Help, cover_against, defend
 from sim.games.legion.pools import Pool
 from sim.games.legion.tokens import held, hold
 
-COVERS = 3
 _SUPPRESSION_WORTH = 3
 
 
@@ -62,7 +61,7 @@ def attack_worth(pool: Pool, target: Profile, rules: DiceRules) -> Column:
         thrown = pool.against(target.minis(left))
         (terrain, wounds), chances = _odds_by_terrain(thrown, Defense.of(unit), rules)
         worth = worth_of(np.minimum(wounds, left) / target.health, wounds >= left)
-        rows.append(np.bincount(terrain, worth * chances * COVERS))
+        rows.append(np.bincount(terrain, worth * chances * len(COVERS)))
     table = np.array(rows)
     if unit.vehicle and not rules.classic:
         table[:] = table[:, :1]
@@ -76,7 +75,7 @@ def _odds_by_terrain(pool: Pool, defense: Defense, rules: DiceRules) -> Odds:
 
     def rule(t: Trials) -> None:
         roll_attack_dice(t, pool, pool.dice, rules, "")
-        t.pick("terrain", dict.fromkeys(map(str, range(COVERS)), 1), "terrain")
+        t.pick("terrain", dict.fromkeys(COVERS, 1), "terrain")
         defend(t, pool, defense, cover_against(pool, defense, t.terrain, rules), rules)
 
     return solve(rule, ("terrain", "wounds"))
