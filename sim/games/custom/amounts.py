@@ -1,11 +1,15 @@
 """Working out an expression on a table of trials, rolling any dice in it."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 
 import numpy as np
 
 from sim.dice import MAX_DICE, TooManyStates, Trials, Value
-from sim.games.custom.language.tree import Expr, Node, evaluate, has_dice, name
+from sim.games.custom.language.tree import Expr, Node, apply, evaluate, has_dice, name
+
+MAX_REPEATS = 10_000  # of a repeat inside others, such as each blow of each model's attack
+_REPEATS = ContextVar("the repeats around this rule, multiplied", default=1)
 
 
 def value_of(t: Trials, expr: Expr) -> Value:
@@ -41,10 +45,18 @@ def do_times(
     store(t, counter, times, f"{label}, how many")
     if (most := int(t[counter].max())) > MAX_DICE:
         raise TooManyStates(f"{label} may happen {most} times, and the limit is {MAX_DICE}")
-    for _ in range(most):
-        going = t[counter] > 0
-        t[counter] = np.maximum(t[counter] - 1, 0)
-        t.when(going, rule)
+    if (in_all := _REPEATS.get() * most) > MAX_REPEATS:
+        raise TooManyStates(
+            f"{label} may happen {in_all:,} times in one action, and the limit is {MAX_REPEATS:,}"
+        )
+    outer = _REPEATS.set(in_all)
+    try:
+        for _ in range(most):
+            going = t[counter] > 0
+            t[counter] = np.maximum(t[counter] - 1, 0)
+            t.when(going, rule)
+    finally:
+        _REPEATS.reset(outer)
     t.drop(counter)
 
 
@@ -64,7 +76,8 @@ def _each(t: Trials, column: str, label: str, times: Expr, amount: Expr, place: 
     def add_one(t: Trials) -> None:
         store(t, column, Node("+", (name(column), amount)), label)
 
-    do_times(t, f"{column}#", times, label, add_one)
+    do_times(t, f"{column}#", apply("abs", times), label, add_one)
+    t[column] = t[column] * np.sign(value_of(t, times))
 
 
 _ROLLERS: dict[str, Callable[..., None]] = {"dice": _dice, "if": _branch, "each": _each}

@@ -13,7 +13,7 @@ from sim.engine.errors import shown
 
 # What a rule can ask of the face that a die shows.
 NUMBER, POSITION, SUCCESS = "<face>", "<position>", "<success>"
-IS_HIGHEST, IS_LOWEST, SYMBOL = "<highest>", "<lowest>", "<symbol>"
+IS_HIGHEST, IS_LOWEST, IS_BLANK, SYMBOL = "<highest>", "<lowest>", "<blank>", "<symbol>"
 
 _NUMBER = re.compile(r"[+-]?\d{1,4}", re.ASCII)
 _SYMBOL = re.compile(r"[^\W\d_]\w{0,39}")
@@ -31,6 +31,9 @@ class Face:
     @property
     def rank(self) -> tuple[int, int]:
         return self.number or 0, len(self.symbols)
+
+
+BLANK = Face()
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,7 @@ class Faces:
             POSITION: np.array([[self.faces.index(face)] for face in self.faces]),
             IS_HIGHEST: (numbers == numbers.max()) * 1,
             IS_LOWEST: (numbers == numbers.min()) * 1,
+            IS_BLANK: np.array([[int(face == BLANK)] for face in self.faces]),
         }
 
 

@@ -76,12 +76,23 @@ class Rulebook:
         ]
         if self.rules.attack and "attack" not in used:
             notes.append("rules.attack has no effect, because `shoot` and `fight` replace it.")
+        return notes + [f"No rule uses {text}, so it has no effect." for text in self._idle()]
+
+    def _idle(self) -> list[str]:
+        """The stats, keywords, constants and tables that no rule names."""
         asked = self.reads | names((self.actions, self.morale))
         read = {text.replace(" has ", ".").rpartition(".")[2] for text in asked}
         declared = [*self.rules.unit_stats, *self.rules.weapon_stats]
         idle = [s for s in declared if s.casefold() not in {*read, "move", "range", self.health}]
         idle += [k.name for k in self.keywords.all if identifier(k.name) not in read]
-        return notes + [f"No rule uses `{text}`, so it has no effect." for text in idle]
+        shared = (*self.rules.constants, *self.rules.tables)
+        idle += [label for label in shared if label.casefold() not in self._shared.used]
+        valued = {text.partition(".")[2] for text in asked}
+        return [f"`{text}`" for text in idle] + [
+            f"the X of `{k.name}`"
+            for k in self.keywords.all
+            if k.value == "required" and identifier(k.name) in read - valued
+        ]
 
     @property
     def health(self) -> str:
@@ -132,14 +143,15 @@ class Rulebook:
         taken = [*RESERVED, *CONDITIONS, "distance", "casualties", *self.dice]
         constants: dict[str, Term] = {}
         tables: dict[str, Table] = {}
+        scope = Scope(constants)
         for label, value in self.rules.constants.items():
             with self._check.at(f"rules.constants.{label}"):
                 constants[new_name(label, [*taken, *constants])] = _constant(value)
         for label, rows in self.rules.tables.items():
             with self._check.at(f"rules.tables.{label}"):
                 key = new_name(label, [*taken, *constants, *tables])
-                tables[key] = Table(label, rows, Scope(constants), self._check)
-        return Scope(constants, tables)
+                tables[key] = Table(label, rows, scope, self._check)
+        return Scope(constants, tables, used=scope.used)
 
     def _terms_of(self, owner: str) -> dict[str, Term]:
         if owner.endswith("weapon"):

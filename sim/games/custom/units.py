@@ -1,9 +1,17 @@
 """Units and weapons, with the designer's stats as their fields."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, create_model, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationError,
+    WrapValidator,
+    create_model,
+    model_validator,
+)
 
 from sim.engine import (
     Inches,
@@ -19,6 +27,7 @@ from sim.engine import (
     Whole,
 )
 from sim.engine.errors import fold, shown, suggestion
+from sim.engine.keywords import read_keyword
 from sim.games.custom import syntax
 from sim.games.custom.rulebook import Rulebook
 from sim.games.custom.stats import MAX_MOVE, MAX_STAT, annotation_of
@@ -87,9 +96,25 @@ def _fields(
     for label, stat in stats.items():
         annotation = annotation_of(stat, book.dice)
         fields[label] = (annotation | None if stat.default is None else annotation), stat.default
-    printed = Annotated[Printed, _Defined(keywords)]
+    held_here = WrapValidator(partial(_held_here, book.keywords.all))
+    printed = Annotated[Printed, _Defined(keywords), held_here]
     each_once = AfterValidator(_each_once)
     return fields | {"keywords": (Annotated[tuple[printed, ...], Listed, each_once], ())}
+
+
+def _held_here(defined: list[Keyword], written: Any, read: Callable[[Any], Printed]) -> Printed:
+    """Says so if the rules define the keyword, but for the other kind of card."""
+    try:
+        return read(written)
+    except ValidationError as unknown:
+        try:
+            word = read_keyword(str(written), defined)
+        except ValueError:
+            raise unknown from None
+    raise ValueError(
+        f"the rules do not let this card hold {word.name}: move it between the unit and its "
+        "weapon, or change its `held_by`, which is `weapon` by default"
+    )
 
 
 def _each_once(keywords: tuple[Printed, ...]) -> tuple[Printed, ...]:

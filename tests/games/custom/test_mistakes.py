@@ -32,7 +32,9 @@ SLIPS = [
     ("nerve: number", "nerve: numeral", "Did you mean 'number'?"),
     ("nerve: number", "weapon skill: number", "cannot be a name"),
     ("nerve: number", "move: {kind: inches, default: 500}", "must be from 0 to 30"),
-    ("keywords: [Furious]", "keywords: [Heavy]", "'Heavy' is not a rule that this game models"),
+    ("keywords: [Furious]", "keywords: [Heavy]", "change its `held_by`"),
+    ("keywords: [Furious]", "keywords: [Furios]", "Did you mean 'Furious'?"),
+    ("roll: hits d6", "roll: hits + d6", "adds dice or a number"),
     ("needs: weapon.skill", "needs: __import__('os').getcwd()", "expected a number or a name"),
     ("needs: weapon.skill", "needs: weapon.skill.__class__", "not a stat"),
     ("needs: weapon.skill", "needs: 9 ** 9 ** 9", "expected a number or a name"),
@@ -93,10 +95,48 @@ def test_a_stat_is_required_only_where_a_rule_asks_for_it(tmp_path):
 def test_what_has_no_effect_is_a_warning():
     steps = [{"name": "hits", "roll": "2d6", "needs": 4, "critical_on": 6}, {"damage": 1}]
     rules = {"unit_stats": {"luck": "number"}, "keywords": {"Shiny": {}}}
+    rules["keywords"]["Keen X"] = {"step": "hits", "modifier": 1}
+    rules |= {"constants": {"bonus": 1}, "tables": {"harm": {"1": 1}}}
     scenario = duel(steps, None, {"models": 5}, None, {"cover": True}, **rules)
     warnings = " ".join(sim.run(scenario).warnings)
     for idle in ("`hits`", "`critical_on`", "`luck`", "`Shiny`", "`cover`", "attacks as one"):
         assert idle in warnings
+    for idle in ("`bonus`", "`harm`", "the X of `Keen`"):
+        assert idle in warnings
+
+
+def test_a_constant_that_only_a_table_uses_has_an_effect():
+    rules = {"constants": {"bonus": 1}, "tables": {"harm": {"1": "bonus"}}}
+    assert not sim.run(duel([{"damage": "harm(1)"}], **rules)).warnings
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        ({"roll": "d6", "count": {"5+": 1, 6: 2}}, "both cover 6"),
+        ({"total": "attacker.models + 2 d6"}, "adds dice or a number"),
+    ],
+)
+def test_a_step_with_two_readings_is_refused(step, cause):
+    with pytest.raises(sim.ScenarioError, match=cause):
+        sim.load(duel([{"name": "r", **step}, {"damage": "r"}]))
+
+
+def test_a_further_effect_must_say_whether_it_shares_the_condition():
+    def furious(**further):
+        effect = {"step": "damage", "plus": 1}
+        rule = {"when": "charged", **effect, "also": [effect | further]}
+        return duel([{"damage": 1}], {"keywords": ["Furious"]}, keywords={"Furious": rule})
+
+    with pytest.raises(sim.ScenarioError, match="its own `when`"):
+        sim.load(furious())
+    assert sim.run(furious(when=True)).metrics["damage"].value == 2
+
+
+def test_repeats_cannot_multiply_without_end():
+    steps = [{"name": "n", "value": 200}, {"damage": "n * (n * (n * (n * d2))) > 0"}]
+    with pytest.raises(sim.ScenarioError, match="40,000 times in one action"):
+        sim.run(duel(steps), trials=10)
 
 
 def test_keywords_cannot_double_an_expression_without_end():

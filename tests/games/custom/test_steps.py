@@ -260,3 +260,13 @@ def test_a_pool_too_large_for_exact_odds_is_sampled():
     result = sim.run(duel(steps), trials=4000).to_dict()
     assert result["method"] == "monte_carlo"
     assert result["metrics"]["damage"]["value"] == pytest.approx(40 * 0.5 * 1.2 * 0.5, abs=0.25)
+
+
+def test_blank_names_a_face():
+    steps = [{"name": "r", "roll": "red", "count": "hit", "reroll_on": "blank"}, {"damage": "r"}]
+    assert_distribution(exact(duel(steps, dice=DICE)), Die([2, 1, 1, 0, RED_HITS, RED_HITS]))
+
+
+def test_dice_times_a_negative_number_are_taken_away():
+    steps = [{"name": "r", "value": "d3 - 2"}, {"damage": "5 + r * d4"}]
+    assert_distribution(exact(duel(steps)), Die([5 - d4, 5, 5 + d4]))

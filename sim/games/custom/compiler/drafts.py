@@ -99,10 +99,10 @@ class Draft:
         check.stop_if_wrong()
 
     def _start_roll(self, written: Any, dice: Mapping[str, Faces], place: str) -> None:
-        self.dice = read_pools(written, self.scope, dice, place)
+        sums, under = self.kind == "total", self.kind == "needs_at_most"
+        self.dice = read_pools(written, self.scope, dice, place, sums=sums)
         if self.kind != "count" and not (self.dice.numbers or self.dice.by_stat):
             raise ValueError("these dice have no numbers: `roll` them, and `count` their symbols")
-        sums, under = self.kind == "total", self.kind == "needs_at_most"
         self.roll = Roll(
             self.dice.pools, sums, under=under, explode_limit=syntax.EXPLODE_LIMIT
         )._asdict()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from sim.engine import Keyword
-from sim.engine.errors import shown, suggestion
+from sim.engine.errors import Problem, shown, suggestion
 from sim.games.custom import syntax
 from sim.games.custom.compiler.checking import Checker
 from sim.games.custom.language.terms import Term, identifier
@@ -39,6 +39,9 @@ class Keywords:
                 self.all.append(keyword := self._keyword(heading, drawback=rule.drawback))
                 parts = {place: rule} | {f"{place}.also.{n}": e for n, e in enumerate(rule.also)}
                 for at, part in parts.items():
+                    if rule.when is not None and part.when is None:
+                        cause = "give this its own `when`: the same as above, or `true` for always"
+                        check.problems.append(Problem(cause, at))
                     holder = part.held_by or rule.held_by or "weapon"
                     cards = self.on_weapons if holder.endswith("weapon") else self.on_units
                     cards += [keyword] * (keyword not in cards)

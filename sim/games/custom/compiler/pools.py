@@ -3,13 +3,24 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import reduce
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from sim.engine.errors import fold, shown, suggestion
 from sim.games.custom.compiler.checking import as_list
 from sim.games.custom.compiler.tables import read_span
-from sim.games.custom.faces import IS_HIGHEST, IS_LOWEST, NUMBER, SUCCESS, SYMBOL, Faces, numbered
-from sim.games.custom.language.parser import parse
+from sim.games.custom.faces import (
+    BLANK,
+    IS_BLANK,
+    IS_HIGHEST,
+    IS_LOWEST,
+    NUMBER,
+    SUCCESS,
+    SYMBOL,
+    Faces,
+    numbered,
+)
+from sim.games.custom.language.parser import has_bare_sum, parse
 from sim.games.custom.language.terms import DICE, Scope, Term, whole, without_dice
 from sim.games.custom.language.tree import Expr, apply, bind, choice, either, name, negated, total
 from sim.games.custom.steps import Step, showing
@@ -42,17 +53,21 @@ class Dice(NamedTuple):
         return sorted({number for die in self.possible for number in die.numbers})
 
 
-def read_pools(written: Any, scope: Scope, dice: Mapping[str, Faces], place: str) -> Dice:
+def read_pools(
+    written: Any, scope: Scope, dice: Mapping[str, Faces], place: str, *, sums: bool
+) -> Dice:
     """`2d6`, `weapon.attacks d6`, `3 red` or `attacker.skill_die`, or a list of them."""
     if not 1 <= len(listed := as_list(written)) <= MAX_POOLS:
         raise ValueError(f"a step rolls 1 to {MAX_POOLS} kinds of dice")
-    pools = tuple(_pool(str(text).strip(), scope, dice, place) for text in listed)
+    pools = tuple(_pool(str(text).strip(), scope, dice, place, sums=sums) for text in listed)
     known = tuple(die for _, die in pools if isinstance(die, Faces))
     by_stat = len(known) < len(pools)
     return Dice(pools, (*known, *dice.values()) if by_stat else known, by_stat)
 
 
-def _pool(text: str, scope: Scope, dice: Mapping[str, Faces], place: str) -> tuple[Expr, Expr]:
+def _pool(
+    text: str, scope: Scope, dice: Mapping[str, Faces], place: str, *, sums: bool
+) -> tuple[Expr, Expr]:
     count, _, last = text.rpartition(" ")
     stat, plain = scope.terms.get(last.casefold()), DICE.fullmatch(last)
     if plain and not (count and plain[1]):
@@ -66,6 +81,11 @@ def _pool(text: str, scope: Scope, dice: Mapping[str, Faces], place: str) -> tup
         raise ValueError(
             f"expected how many dice, a space, and the die, as in `weapon.attacks d6`, got "
             f"{shown(text)}. Put what is added in `plus`, and mixed dice in a list.{hint}"
+        )
+    if count.endswith(("+", "-")) or (sums and has_bare_sum(count)):
+        raise ValueError(
+            f"it is unclear whether {shown(text)} adds dice or a number: put a number of dice in "
+            "brackets, as in `(a + b) d6`, what is added in `plus`, and mixed dice in a list"
         )
     return whole(parse(count or 1, scope, place)).expr, die
 
@@ -95,6 +115,7 @@ def read_worth(written: Any, scope: Scope, dice: Dice, place: str) -> Expr:
     )
     if not 1 <= len(pairs) <= 20:
         raise ValueError("list from 1 to 20 faces or symbols to count")
+    _check_apart([faces for faces, _ in pairs])
     parts = []
     for faces, amount in pairs:
         worth = without_dice(whole(parse(amount, scope, place))).expr
@@ -103,6 +124,17 @@ def read_worth(written: Any, scope: Scope, dice: Dice, place: str) -> Expr:
         else:
             parts.append(choice(_faces(faces, scope, dice, place), worth))
     return total(parts)
+
+
+def _check_apart(listed: Sequence[Any]) -> None:
+    """In `{5+: 1, 6: 2}` a 6 could be worth 2 or 3, so the designer must say."""
+    spans = sorted((span, str(faces)) for faces in listed if (span := read_span(faces)))
+    for (before, first), (after, second) in pairwise(spans):
+        if after.low <= before.high:
+            raise ValueError(
+                f"{first} and {second} both cover {min(before.high, after.high)}: "
+                "list each face once, with all that it counts for, as in {4-5: 1, 6: 2}"
+            )
 
 
 def looked_at(step: Step, worth: Expr, place: str) -> Expr:
@@ -129,6 +161,8 @@ def _faces(written: Any, scope: Scope, dice: Dice, place: str) -> Expr:
         return _FACE_WORDS[word]
     if word in dice.symbols:
         return apply(">", name(SYMBOL + word), 0)
+    if word == str(BLANK) and any(BLANK in die.faces for die in dice.possible):
+        return name(IS_BLANK)
     if span := read_span(written):
         if not dice.by_stat and not any(span.holds(number) for number in dice.numbers):
             raise ValueError(f"these dice have no face {written}")

@@ -54,7 +54,7 @@ def parse(written: Any, scope: Scope, place: str) -> Term:
     """`place` is the rule's path, for mistakes that show only once units are known."""
     if not isinstance(written, str | int | float):
         raise ValueError(f"expected a number or an expression, got {shown(written)}")
-    tokens = _TOKEN.findall(" ".join(str(written).translate(_TYPESET).split()))
+    tokens = _tokens(str(written))
     if len(tokens) > MAX_TOKENS:
         raise ValueError(f"more than {MAX_TOKENS} words and signs: split it into several steps")
     parser = _Parser(tokens, scope, place)
@@ -63,6 +63,14 @@ def parse(written: Any, scope: Scope, place: str) -> Term:
         raise ValueError(f"did not expect {shown(parser.tokens[0])} in {shown(written)}")
     check_size(term.expr)
     return term
+
+
+def has_bare_sum(text: str) -> bool:
+    return _is_a_sum(_tokens(text))
+
+
+def _tokens(text: str) -> list[str]:
+    return _TOKEN.findall(" ".join(text.translate(_TYPESET).split()))
 
 
 class _Parser:
@@ -198,6 +206,7 @@ class _Parser:
             args.append(self.expression())
         self._close()
         if called in self.scope.tables:
+            self.scope.used.add(called)
             return self.scope.tables[called].look_up(args)
         if (several := called in ("min", "max")) != (len(args) > 1):
             raise ValueError(f"{called} takes {'two or more numbers' if several else 'one number'}")

@@ -33,6 +33,7 @@ class Scope:
     terms: Mapping[str, Term]
     tables: Mapping[str, Table] = field(default_factory=dict)
     too_early: Mapping[str, str] = field(default_factory=dict)  # names, and why not here
+    used: set[str] = field(default_factory=set)  # shared with each scope made from this one
 
     def plus(self, terms: Mapping[str, Term]) -> "Scope":
         return replace(self, terms={**self.terms, **terms})
@@ -40,6 +41,7 @@ class Scope:
     def term(self, written: str) -> Term:
         key = written.casefold()
         if key in self.terms:
+            self.used.add(key)
             return self.terms[key]
         raise ValueError(self._unknown(written, key))
 
