@@ -9,6 +9,8 @@ import numpy as np
 from sim.dice import Column, RuleError
 
 MAX_POSITIONS = 40_000_000
+TOO_LARGE = "this fight has too many dice and wounds to solve; the limit is about 15 dice each"
+_WORK_PER_NODE = 200  # building a node takes as long as solving so many positions
 # In order of preference among equals. Blocking nothing is legal, but never beats a strike.
 MOVES = (
     "critical strike",
@@ -58,21 +60,26 @@ class Duel(NamedTuple):
     defender_left: Column
 
 
+def is_too_large(attacker: Fighter, defender: Fighter) -> bool:
+    nodes, wounds = 2, 1
+    for own, enemy in ((attacker, defender), (defender, attacker)):
+        nodes *= (own.successes + 1) * (own.successes + 2) // 2 * (1 + own.shock)
+        wounds *= _cap(own, enemy) + 1
+    return nodes * max(wounds, _WORK_PER_NODE) > MAX_POSITIONS
+
+
+def _cap(own: Fighter, enemy: Fighter) -> int:
+    """Wounds beyond all that the enemy could deal make no difference."""
+    return min(own.wounds, enemy.successes * max(enemy.normal_damage, enemy.crit_damage) + 1)
+
+
 @lru_cache(maxsize=64)
 def solve_duel(attacker: Fighter, defender: Fighter) -> Duel:
     """Minimax on who is incapacitated, then on wounds taken from the enemy less wounds lost."""
     fighters = (attacker, defender)
-    # Wounds beyond all that the enemy could deal make no difference.
-    caps = tuple(
-        min(own.wounds, enemy.successes * max(enemy.normal_damage, enemy.crit_damage) + 1)
-        for own, enemy in (fighters, fighters[::-1])
-    )
-    hands = [(f.successes + 1) * (f.successes + 2) // 2 * (1 + f.shock) for f in fighters]
-    nodes = 2 * hands[0] * hands[1]
-    if nodes * max((caps[0] + 1) * (caps[1] + 1), 200) > MAX_POSITIONS:
-        raise RuleError(
-            "this fight has too many dice and wounds to solve; the limit is about 15 dice each"
-        )
+    if is_too_large(attacker, defender):
+        raise RuleError(TOO_LARGE)
+    caps = _cap(attacker, defender), _cap(defender, attacker)
     graph = _graph(*((f.successes, f.brutal, f.shock, f.blocks) for f in fighters))
 
     # A position's worth to the attacker, and the wounds that each ends with, share one integer.
@@ -98,9 +105,7 @@ def solve_duel(attacker: Fighter, defender: Fighter) -> Duel:
         move[level] = 7 - (best >> 16 & 7)
         ending[level] = (-(best >> 19) if side else best >> 19) << 19 | best & 0xFFFF
         ending[level, 0], ending[level, :, 0] = over[0], over[:, 0]
-    return Duel(
-        graph, (caps[0], caps[1]), move, (ending >> 8).astype(np.uint8), ending.astype(np.uint8)
-    )
+    return Duel(graph, caps, move, (ending >> 8).astype(np.uint8), ending.astype(np.uint8))
 
 
 @lru_cache(maxsize=256)

@@ -22,7 +22,8 @@ from sim.engine import (
 )
 from sim.engine.errors import shown
 from sim.games.killteam.constants import Constants
-from sim.games.killteam.fighting import Combatant, fight, unblocked_damage
+from sim.games.killteam.duel import TOO_LARGE, is_too_large
+from sim.games.killteam.fighting import Combatant, fight, fighter, unblocked_damage
 from sim.games.killteam.shooting import Defence, shoot, shot_odds
 from sim.games.killteam.units import UNARMED, Arm, Operative, Weapon
 
@@ -166,7 +167,11 @@ class Fight(Exchange[tuple[Combatant, Combatant]]):
     distributions = ("damage", "damage_taken")
 
     def prepare(self, matchup: Matchup) -> tuple[Combatant, Combatant]:
-        return _combatant(matchup.attacker, "attacker"), _combatant(matchup.defender, "defender")
+        both = _combatant(matchup.attacker, "attacker"), _combatant(matchup.defender, "defender")
+        if is_too_large(*(fighter(own.weapon, own.wounds, blocks=own.blocks) for own in both)):
+            role = SIDES[both[1].weapon.attacks > both[0].weapon.attacks]
+            raise ScenarioError(TOO_LARGE, f"{role}.units.0.weapons")
+        return both
 
     def notes(self, matchup: Matchup) -> Sequence[str]:
         unarmed = [

@@ -136,3 +136,8 @@ def test_a_battle_names_its_policies_and_what_it_leaves_out():
 def test_a_force_must_fit_its_zone():
     with pytest.raises(sim.ScenarioError, match="holds 110 units, not 153"):
         BENCH.set({"attacker.units.Trooper.count": 150})
+
+
+def test_a_fight_too_large_to_solve_is_refused_with_its_place():
+    with pytest.raises(sim.ScenarioError, match=r"Sergeant\.weapons: this fight has too many dice"):
+        BENCH.set({"attacker.units.Sergeant.weapons.1.attacks": 40})

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Sequence
 from typing import Annotated
 
-from sim.engine import SIDES, Batch, Listed, Matchup, OneOf, Outcome
+from sim.engine import SIDES, Batch, Listed, Matchup, OneOf, Outcome, ScenarioError
 from sim.engine.battle.field import check_room
 from sim.engine.battle.maps import Table
 from sim.engine.battle.mode import BattleMode, BattleSide, BattleSituation
@@ -12,7 +12,9 @@ from sim.games.killteam.battle.profiles import listed
 from sim.games.killteam.battle.state import Battle, Setup, Terms
 from sim.games.killteam.battle.turning_points import play_battle
 from sim.games.killteam.constants import ACTIONS, Constants
+from sim.games.killteam.duel import TOO_LARGE, is_too_large
 from sim.games.killteam.exchanges import Operatives
+from sim.games.killteam.fighting import fighter
 
 OBJECTIVE_RADIUS = 20 / 25.4  # a marker is 40 mm across
 
@@ -38,6 +40,8 @@ class KillTeamBattle(BattleMode[Setup]):
             )
             for role, side in zip(SIDES, sides, strict=True)
         )
+        for role, side in zip(SIDES, sides, strict=True):
+            _check_fights(role, side)
         layout = situation.layout(_table(rules))
         check_room(layout, (len(attacker), len(defender)))
         first, second = (bits(*map(ACTIONS.index, side.forbid)) for side in sides)
@@ -63,6 +67,15 @@ class KillTeamBattle(BattleMode[Setup]):
         batch.run(play_battle(battle))
         attacker, defender = battle.field.victory_points
         return battle.field.outcome(attacker > defender, attacker < defender)
+
+
+def _check_fights(role: str, side: KillTeamSide) -> None:
+    """A battle solves every pairing of operatives, each with its like too."""
+    for unit in side.units:
+        for blade in unit.usable("melee") if unit.count else ():
+            own = fighter(blade.arm, unit.wounds or 1, blocks=True)
+            if is_too_large(own, own):
+                raise ScenarioError(TOO_LARGE, f"{side.path(role, unit)}.weapons")
 
 
 def _table(rules: Constants) -> Table:
