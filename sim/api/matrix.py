@@ -46,6 +46,7 @@ class Matrix(Answered):
             **self._about(),
             "metric": done.metric,
             "entrants": self.entrants,
+            "points": dict(done.points),
             **self._grid(done.grid),
             "cells": [{"cell": labels, **self._grid(grid)} for labels, grid in done.cells],
             "by_policy": {policy: self._grid(grid) for policy, grid in done.policies.items()},

@@ -9,7 +9,7 @@ from scipy import special
 from scipy.sparse.csgraph import connected_components
 
 from sim.balance import ratings
-from sim.balance.basis import Basis
+from sim.balance.basis import Basis, points_of
 from sim.balance.measuring import GROUPS, Measured, measure
 from sim.balance.pairings import pairings
 from sim.balance.sameness import played
@@ -70,6 +70,7 @@ class RoundRobin(NamedTuple):
     cells: list[tuple[dict[str, Any], Grid]]
     policies: dict[str, Grid]
     reversals: list[Reversal]
+    points: dict[str, float | None]  # each entrant's total, in the first cell
 
 
 def round_robin(
@@ -109,6 +110,11 @@ def round_robin(
         [(s.labels, grid(at[0, [cell]])) for cell, s in enumerate(settings) if scenario.axes],
         by_policy,
         _reversals(names, by_policy),
+        {
+            name: total
+            for pairing in rounds[0]
+            for name, total in zip(pairing[:2], points_of(pairing.case).values(), strict=True)
+        },
     )
 
 

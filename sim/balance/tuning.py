@@ -182,7 +182,8 @@ def _takes_fractions(scenario: Scenario, path: str, low: float, high: float) -> 
 
 def _bounds(between: Sequence[Any]) -> tuple[float, float]:
     try:
-        ends = [read_target(end) if str(end).endswith("+") else read_inches(end) for end in between]
+        texts = map(str, between)
+        ends = [read_target(text) if text.endswith("+") else read_inches(text) for text in texts]
     except (ValueError, TypeError):
         ends = []
     if isinstance(between, str) or len(ends) != 2 or ends[0] == ends[1]:

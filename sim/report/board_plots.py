@@ -79,12 +79,12 @@ def plot_scenes(shown: Sequence[Scene]) -> Figure:
     columns = min(len(shown), 2)
     rows = ceil(len(shown) / columns)
     width, height = shown[0].board["size"]
-    across = 9 if columns == 1 else 6.5
+    across = 7  # inches: a wider board would not fit a phone
     names = _names(shown[0].labels, round(11 * across * columns))
     tall = rows * (across * min(height / width, 1.5) + 0.2)
-    below = 0.7 + 0.18 * sum(text.count("\n") + 1 for text in names.values())
+    below = 0.8 + 0.18 * sum(text.count("\n") + 1 for text in names.values())
     figure = new_figure(across * columns, tall + below)
-    boards, key = figure.subfigures(2, 1, height_ratios=(tall, below))
+    boards, key = figure.subfigures(2, 1, squeeze=False, height_ratios=(tall, below)).ravel()
     panels = boards.subplots(rows, columns, squeeze=False).ravel()
     for panel, scene in zip(panels, shown, strict=False):
         _draw(panel, scene)
@@ -95,7 +95,7 @@ def plot_scenes(shown: Sequence[Scene]) -> Figure:
         for side, text in names.items()
     ]
     key.legend(handles=sides, loc="upper center", fontsize=9, borderaxespad=0)
-    key.legend(handles=_key(), loc="lower center", ncols=7, fontsize=9, columnspacing=1)
+    key.legend(handles=_key(), loc="lower center", ncols=4, fontsize=9)
     return figure
 
 

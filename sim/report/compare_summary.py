@@ -42,9 +42,8 @@ def compare_summary(done: Compared) -> Summary:
         notes.append(f"That is the mean over the {len(done.cells)} cells of the sweep.")
     before, after = (points_line(points) for points in done.points.values())
     if before or after:
-        notes.append(
-            f"Points: {before}." if before == after else f"Points: {before}; then {after}."
-        )
+        totals = before if before == after else f"{before}; then {after}"
+        notes.append(f"Points{' in the first cell' * bool(done.cells)}: {totals}.")
     for pair, gains, losses in done.reversals:
         notes.append(
             f"Reverses by policy{f' for {versus(pair)}' if pair else ''}: {words(done.metric)} "

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.balance.matrices import Grid, RoundRobin, Standings
 from sim.report.numbers import change_with_interval, joined, number, with_interval, words
-from sim.report.summary import Summary, Table, cell_name
+from sim.report.summary import Summary, Table, cell_name, points_line
 from sim.study.intervals import Estimate
 
 _MOST_CYCLES = 5
@@ -22,6 +22,8 @@ def matrix_summary(done: RoundRobin) -> Summary:
     else:
         finding, notes = _strongest(names, standings), _notes(done, standings)
         tables = [_ratings_table(names, standings), tables[0]]
+    if totals := points_line(done.points):
+        notes.append(f"Points{' in the first cell' * bool(done.cells)}: {totals}.")
     if done.cells:
         notes.append(f"These are means over the {len(done.cells)} cells of the sweep.")
     cells = {cell_name(labels): grid for labels, grid in done.cells}

@@ -37,6 +37,8 @@ def _notes(done: Tuned) -> list[str]:
     notes = []
     if max(heights) - min(heights) < 1e-12:
         notes.append(f"{done.path} makes no difference to the {words(metric)} here.")
+    elif done.in_reach and _unconfirmed(done):
+        notes.append("The fresh seed does not confirm that the target is in reach.")
     elif done.in_reach and gaps[done.value] > max(2 * own.half_width, 1e-4):
         notes.append("No value hits the target itself, which lies between two steps.")
     if done.value_interval:
@@ -47,6 +49,14 @@ def _notes(done: Tuned) -> list[str]:
     if not done.monotone:
         notes.append(f"The {words(metric)} both rises and falls, so other values may do as well.")
     return notes
+
+
+def _unconfirmed(done: Tuned) -> bool:
+    """Whether the value clearly misses on the fresh seed, and its neighbours miss the same way."""
+    again = {value: answer.metrics[done.metric] for value, answer in done.confirmed.items()}
+    sides = {estimate.value > done.target for estimate in again.values()}
+    _, low, high = again[done.value]
+    return done.fresh_seed is not None and len(sides) == 1 and not low <= done.target <= high
 
 
 def _table(title: str, answers: Mapping[float, Answer], done: Tuned) -> Table:

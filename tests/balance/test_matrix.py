@@ -138,3 +138,10 @@ def test_an_axis_or_a_set_that_the_matrix_never_reads_is_flagged():
 def test_many_cells_are_listed_down_the_page():
     told = str(sim.matrix(roster("duel", LADDER, sweep={"situation.bonus": [1, 2, 3, 4]})))
     assert sum(line.startswith("situation.bonus = ") for line in told.splitlines()) == 4
+
+
+def test_each_entrants_total_points_are_shown():
+    entrants = {"Few": {"units": [{"points": 7, "count": 2}]}, "Free": {"units": [{"power": 5}]}}
+    result = sim.matrix({"game": "planted", "mode": "brawl", "entrants": entrants}, trials=100)
+    assert result.to_dict()["points"] == {"Few": 14, "Free": None}
+    assert "Points: Few 14." in str(result)

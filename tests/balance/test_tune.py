@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import sim
+from sim.report.tune_summary import tune_summary
 from tests.balance.planted import brawl, duel
 
 POWER, CHARM = "attacker.units.Red.power", "attacker.units.Red.charm"
@@ -79,3 +80,13 @@ def test_bad_input(options, message):
 def test_a_one_way_attack_needs_a_target():
     with pytest.raises(sim.ScenarioError, match="--target"):
         sim.tune("experiments/bench/shot.yaml", "attacker.weapons.0.attacks", (1, 6))
+
+
+def test_bounds_may_be_an_array():
+    assert sim.tune(duel(), "attacker.power", np.array([4, 14])).value == 10
+
+
+def test_a_target_that_the_fresh_seed_misses_is_flagged():
+    done = sim.tune(duel(), "attacker.power", (4, 14), method="monte_carlo", trials=20_000)._done
+    assert "does not confirm" not in " ".join(tune_summary(done).notes)
+    assert "does not confirm" in " ".join(tune_summary(done._replace(target=0.54)).notes)
