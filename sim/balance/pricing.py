@@ -25,7 +25,7 @@ from sim.study.intervals import Estimate
 from sim.study.options import Options
 
 FAIR = 0.07  # the mean distance from an even score that costs should stay within
-_STRONG_SEAT = 0.1
+STRONG_SEAT = 0.1
 _STAGES = (0.15, 0.25, 0.6)  # shares of the match-ups; each stage uses the costs so far
 _MATCHUPS_PER_UNIT, _FEWEST_MATCHUPS, _FEWEST_TRIALS = 200, 800, 16
 _DEFAULT_EFFORT = 5000  # battles for each unit priced
@@ -164,7 +164,7 @@ def _doubts(names: Sequence[str], prices: Prices) -> list[str]:
             "Forces of equal fitted cost were often uneven. A unit's worth here depends on its "
             "allies, its opponents or the situation, which no single price can capture."
         )
-    if FITTED in prices.fairness and (seat := prices.fairness[FITTED].seat_gap) > _STRONG_SEAT:
+    if FITTED in prices.fairness and (seat := prices.fairness[FITTED].seat_gap) > STRONG_SEAT:
         doubts.append(
             f"Who attacks moves the score by {seat * 100:.0f} points on average. The costs are "
             "fair over both seats, but a single battle between equal forces is not even."

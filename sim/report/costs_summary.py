@@ -3,7 +3,7 @@
 from math import log
 
 from sim.balance.arena import CURRENT, FITTED, HEAD_COUNT
-from sim.balance.pricing import Priced, Prices
+from sim.balance.pricing import STRONG_SEAT, Priced, Prices
 from sim.report.numbers import change, with_interval
 from sim.report.summary import Summary, Table, cell_name
 
@@ -31,9 +31,12 @@ def _finding(prices: Prices) -> str:
     if FITTED not in gaps:
         return f"Costs are fitted for {len(prices.costs)} units, but could not be tested."
     others = [f"{gaps[name]} at equal {EQUAL_IN[name]}" for name in gaps if name != FITTED]
+    seats = ""
+    if (seat := prices.fairness[FITTED].seat_gap) > STRONG_SEAT:
+        seats = f" That is over both seats: who attacks moves the score by {seat * 100:.0f} points."
     return (
         f"Fresh forces of equal fitted cost score {gaps[FITTED]} percentage points from even, on "
-        f"average{', against ' if others else ''}{' and '.join(others)}."
+        f"average{', against ' if others else ''}{' and '.join(others)}.{seats}"
     )
 
 

@@ -3,6 +3,7 @@ import pytest
 
 import sim
 from sim.balance import arena, forces, pricing
+from sim.report import costs_summary
 from tests.balance.planted import roster
 
 UNITS = {"One": {"power": 10}, "Two": {"power": 20}, "Odd": {"power": 37}}
@@ -132,3 +133,10 @@ def test_bad_settings(settings, message):
 def test_bad_lists_of_units(units, message):
     with pytest.raises(sim.ScenarioError, match=message):
         sim.costs(roster("brawl", UNITS, costs={"units": units}))
+
+
+@pytest.mark.parametrize("seat_gap", [0.02, 0.44])
+def test_the_finding_says_when_the_seat_decides_battles_that_look_even(seat_gap):
+    even = arena.Fairness(np.full(120, 0.5), 100, seat_gap)
+    finding = costs_summary._finding(pricing.Prices([], [], 3, 0, {arena.FITTED: even}))
+    assert ("who attacks moves the score" in finding) == (seat_gap == 0.44)
