@@ -69,12 +69,13 @@ class Goals:
         best, position = first_best((appeal * (spots != field.board.off))[order])
         self.goal[side].put(who.at, order.take(position) | -(best == 0).view(np.uint8))
 
-    def weigh(self, outlook: Outlook) -> "Weighing":
-        return Weighing(self, outlook)
+    def weigh(self, outlook: Outlook, slack: Column | None = None) -> "Weighing":
+        """Within `slack` inches of its marker, a unit gains little by going nearer."""
+        return Weighing(self, outlook, slack)
 
 
 class Weighing:
-    def __init__(self, goals: Goals, outlook: Outlook) -> None:
+    def __init__(self, goals: Goals, outlook: Outlook, slack: Column | None) -> None:
         self._outlook, self._field = outlook, goals.field
         self.has_markers = len(goals.spots) > 0
         self._last_place: Place | None = None
@@ -85,7 +86,8 @@ class Weighing:
             self._rows = spots * self._field.board.stride
             self._spot = in_rows(spots, (goal * self._has_goal).astype(np.intp))
             self._goal_row = self._spot * self._field.board.stride
-            self._walk_now = self._field.routes.to_spot.take(self._goal_row + outlook.cell)
+            self._slack = None if slack is None else 2 * slack.astype(np.int16)
+            self._walk_now = self._still_to_walk(outlook.cell)
 
     def toward(self, aim: Aim, inches: Column) -> Column:
         """The cell for an aim, which is relative to the unit's marker or the nearest enemy."""
@@ -107,8 +109,12 @@ class Weighing:
         if place is not self._last_place:  # a place is often weighed twice running
             to_spot, cell = self._field.routes.to_spot, place.cell.astype(np.intp)
             self._last_place, self._walks = place, to_spot.take(self._rows + cell)
-            self._left = to_spot.take(self._goal_row + cell).astype(np.int16)
+            self._left = self._still_to_walk(cell)
         reach = 0 if further is None else 2 * further
         control = ((self._walks <= reach) * self._need).max(axis=0)
         left = self._left if further is None else (self._left - reach) * (self._left > reach)
         return Standing(control, (self._walk_now - left) * self._has_goal)
+
+    def _still_to_walk(self, cells: Column) -> Column:
+        walk: Column = self._field.routes.to_spot.take(self._goal_row + cells).astype(np.int16)
+        return walk if self._slack is None else walk - np.minimum(walk, self._slack) // 2

@@ -141,3 +141,12 @@ def test_a_force_must_fit_its_zone():
 def test_a_fight_too_large_to_solve_is_refused_with_its_place():
     with pytest.raises(sim.ScenarioError, match=r"Sergeant\.weapons: this fight has too many dice"):
         BENCH.set({"attacker.units.Sergeant.weapons.1.attacks": 40})
+
+
+def test_an_outnumbered_team_is_not_the_worse_for_being_faster(tmp_path):
+    """A policy that rushes into the open before markers score turns speed into a drawback."""
+    (tmp_path / "starter.yaml").write_text(sim.new("killteam"))
+    table = sim.sweep(
+        tmp_path / "starter.yaml", {"units.Warden.move": [5, 7]}, trials=1500, workers=1
+    )
+    assert table.score_high[0] < table.score_low[1]

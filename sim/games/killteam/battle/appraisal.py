@@ -13,7 +13,7 @@ from sim.games.killteam.fighting import fighter
 from sim.games.killteam.shooting import Defence, shot_odds
 from sim.games.killteam.units import UNARMED, Arm
 
-_SILENT_BONUS = 1.25  # for staying on Conceal
+_SILENT_BONUS = 1.1  # for staying on Conceal
 
 
 @lru_cache(maxsize=16_384)

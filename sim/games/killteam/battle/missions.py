@@ -15,7 +15,7 @@ def stake(battle: Battle) -> int:
     """How much a policy should make of holding a marker now, in quarters."""
     if battle.batch.round == battle.rules.turning_points:
         return 8  # nothing is left to be saved for
-    return 1 if battle.batch.round == 1 and battle.terms.mission == "secure" else 4
+    return 0 if battle.batch.round == 1 and battle.terms.mission == "secure" else 4
 
 
 def score_turning_point(battle: Battle) -> None:

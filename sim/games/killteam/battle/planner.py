@@ -8,10 +8,12 @@ from sim.dice import Column, Value
 from sim.engine.battle.outlook import Outlook
 from sim.engine.battle.policies import Option
 from sim.games.killteam.battle.actions import BIT, SHOOT
+from sim.games.killteam.battle.missions import stake
 from sim.games.killteam.battle.state import Activation, Battle
 from sim.games.killteam.battle.targeting import Danger, Risks, Targeting
 
 _TWO_MOVES = 2  # AP
+_EVEN_ODDS = 4  # quarters
 
 
 class Planner:
@@ -21,17 +23,21 @@ class Planner:
         self.battle, self.act, self.choosing_order = battle, act, choosing_order
         who, armoury = act.who, battle.armoury
         self.outlook = outlook = Outlook(battle.field, who)
-        self.goals = battle.goals.weigh(outlook)
+        self.state = battle.state(who).astype(np.intp)
+        # Until markers score, it is enough to be one move away from them.
+        slack = None if stake(battle) else armoury.move.take(self.state)
+        self.goals = battle.goals.weigh(outlook, slack)
         self.engaged = outlook.here.engaged
         self.control_here = self.goals.standing(outlook.here).control
         self.concealed = battle.teams[who.side].concealed.take(who.at)
         if choosing_order:
             self.concealed[:] = False
-        self.state = battle.state(who).astype(np.intp)
         enemy_states = outlook.of_lanes(battle.states(1 - who.side)).astype(np.intp)
         self.pairs = enemy_states + self.state * armoury.states
         self.targeting = Targeting(battle, act, outlook, self.pairs)
-        self.danger = Danger(armoury, self.pairs, enemy_states)
+        odds = _odds_against(outlook)
+        self.outnumbered = odds > _EVEN_ODDS
+        self.danger = Danger(armoury, self.pairs, enemy_states, odds)
         if battle.batch.round == battle.rules.turning_points:
             enemy = battle.teams[1 - who.side]
             self.danger.only_from(outlook.of_lanes(enemy.ready | enemy.may_counteract))
@@ -60,5 +66,17 @@ class Planner:
             conceal = self.concealed
         elif conceal is None:
             conceal = (risks.conceal < risks.engage) | (self.act.ap <= _TWO_MOVES)
+        else:  # a Silent shot may be made on Conceal, but that forgoes counteracting
+            conceal = conceal & (risks.conceal < risks.engage) & ~self.outnumbered
         option.risk, option.details["conceal"] = risks.under(conceal), conceal
         return option
+
+
+def _odds_against(outlook: Outlook) -> Column:
+    """Enemies for each friend, in quarters: the fewer their targets, the more each must fear."""
+    own, enemy = (
+        (force.wounds > 0).view(np.uint8).sum(axis=0, dtype=np.uint8).take(outlook.who.lanes)
+        for force in (outlook.force, outlook.enemy)
+    )
+    quarters: Column = (np.float32(_EVEN_ODDS) * enemy / own).astype(np.int16).clip(3, 10)
+    return quarters

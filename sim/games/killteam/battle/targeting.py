@@ -102,10 +102,15 @@ class Targeting:
 
 
 class Danger:
-    """What the enemy could do to an operative: shoot it where it stands, or charge it."""
+    """What the enemy could do to an operative: shoot it where it stands, or charge it.
 
-    def __init__(self, armoury: Armoury, pairs: Column, enemy_states: Column) -> None:
-        self._armoury, self._pairs = armoury, pairs
+    `quarters` scales every risk.
+    """
+
+    def __init__(
+        self, armoury: Armoury, pairs: Column, enemy_states: Column, quarters: Column
+    ) -> None:
+        self._armoury, self._pairs, self._quarters = armoury, pairs, quarters
         gunfire = armoury.gun_threat.take(pairs)
         # Rough, since which enemy will fire, and from where, is a guess anyway.
         lessened = (OWN_COVER, gunfire - gunfire // 4), (OWN_OBSCURED, gunfire // 2)
@@ -126,4 +131,5 @@ class Danger:
             fights = self._armoury.melee_threat.take(self._pairs.take(index, axis=1))
             melee[:, index] = fights * ((sight.flags.take(index, axis=1) & CONTACT) != 0)
         hidden = gunfire * ((sight.flags & OWN_COVER) == 0).view(np.uint8)
-        return Risks(risk_from(np.maximum(gunfire, melee)), risk_from(np.maximum(hidden, melee)))
+        threats = np.maximum(gunfire, melee), np.maximum(hidden, melee)
+        return Risks(*(risk_from(each) * self._quarters >> 2 for each in threats))
