@@ -25,7 +25,7 @@ import icepool_shot  # noqa: E402
 import yardstick  # noqa: E402
 
 ROUNDS = 3
-BATTLES = 98_304  # three blocks
+BATTLES = 100_000
 
 
 class Work(NamedTuple):
@@ -90,10 +90,10 @@ def grid() -> Work:
 
 def battle_sweep(workers: int) -> Work:
     scenario = sim.load(BENCH / "battle.yaml")
-    axes = {"defender.units.Trooper.count": range(4, 10)}
+    axes = {"defender.units.Trooper.count": range(5, 10)}
 
     def run() -> object:
-        return sim.sweep(scenario, axes, trials=BATTLES // 6, workers=workers)
+        return sim.sweep(scenario, axes, trials=BATTLES // 5, workers=workers)
 
     run()  # starts the workers, which build their tables
     return Work(run, BATTLES, clock=time.perf_counter)

@@ -10,7 +10,7 @@ from numpy.random.bit_generator import ISeedSequence
 from sim.dice import Column, Value
 from sim.dice.sampled import Lanes
 
-BLOCK = 32_768  # trials that share a set of streams; changing it changes every sampled result
+BLOCK = 50_000  # trials that share a set of streams; changing it changes every sampled result
 ALL = slice(None)
 _MOST_SIDES_FROM_A_BYTE = 12
 _UNIFORM = 0  # in place of a number of sides

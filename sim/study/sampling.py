@@ -6,7 +6,6 @@ from itertools import islice
 from math import ceil
 
 from sim.engine import ScenarioError, Scheduled
-from sim.engine.streams import BLOCK
 from sim.files.cases import Case
 from sim.files.limits import MAX_TRIALS
 from sim.study.answers import Answer, sampled_answer
@@ -19,7 +18,7 @@ from sim.study.work import Failure, Work, apart, chunks
 _SPANS_AT_ONCE = 4096  # planned together, which keeps memory flat in trials
 _EXCHANGE_BLOCKS_PER_TASK = 16
 _HEAVY_EXCHANGE_TRIALS = 30_000_000
-_HEAVY_SCHEDULED_TRIALS = BLOCK
+_HEAVY_SCHEDULED_TRIALS = 30_000
 _HEAVY_LONE_CASES = 48  # a batch takes a while, however few its trials
 _PILOT_TRIALS = 4096
 
