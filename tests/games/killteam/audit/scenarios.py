@@ -162,4 +162,6 @@ def scenario(setting, policies):
         "defender": defender,
         "situation": {"map": layout, "mission": mission},
         "rules": rules,
+        # Matches on one seed would share their dice, and count each roll-off many times over.
+        "seed": MATCHES.index((setting, policies)),
     }
