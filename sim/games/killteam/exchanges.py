@@ -122,9 +122,7 @@ class Shoot(Exchange[Volley]):
             if others:
                 best = _best_gun(guns, self.prepare(matchup).defence)
                 notes.append(_choice(unit.name or "The attacker", best, len(guns)))
-            if best.left_to_battles:
-                rules = ", ".join(best.left_to_battles)
-                notes.append(f"{best.label}: only a battle plays {rules}.")
+            notes += best.idle_rules(on_a_board=False)
         return notes
 
     def play(self, t: Trials, setup: Volley) -> None:
@@ -174,17 +172,16 @@ class Fight(Exchange[tuple[Combatant, Combatant]]):
         return both
 
     def notes(self, matchup: Matchup) -> Sequence[str]:
-        unarmed = [
-            f"The {role} has no melee weapon, so it rolls no dice."
-            for role, side in zip(SIDES, matchup, strict=False)
-            if not side.named[0][1].usable("melee")
-        ]
-        choices = [
-            _choice(f"The {role}", max(blades, key=_melee_damage), len(blades))
-            for role, side in zip(SIDES, matchup, strict=False)
-            if len(blades := side.named[0][1].usable("melee")) > 1
-        ]
-        return [*unarmed, *choices, *_unused_rules(matchup.rules, "fight")]
+        notes = []
+        for role, side in zip(SIDES, matchup, strict=False):
+            if not (blades := side.named[0][1].usable("melee")):
+                notes.append(f"The {role} has no melee weapon, so it rolls no dice.")
+                continue
+            best = _best_blade(blades)
+            if len(blades) > 1:
+                notes.append(_choice(f"The {role}", best, len(blades)))
+            notes += best.idle_rules(on_a_board=False)
+        return [*notes, *_unused_rules(matchup.rules, "fight")]
 
     def play(self, t: Trials, setup: tuple[Combatant, Combatant]) -> None:
         attacker, defender = setup
@@ -206,15 +203,15 @@ class Fight(Exchange[tuple[Combatant, Combatant]]):
 
 def _combatant(side: Fighters, role: str) -> Combatant:
     unit: Any = side.only(role, "wounds")
-    arms = [weapon.arm for weapon in side.weapons(role, unit, "melee")]
-    if not arms and role == "attacker":
+    blades = side.weapons(role, unit, "melee")
+    if not blades and role == "attacker":
         raise ScenarioError("it needs a melee weapon to fight", f"{side.path(role, unit)}.weapons")
-    best = max(arms, key=unblocked_damage) if len(arms) > 1 else arms[0] if arms else UNARMED
+    best = _best_blade(blades).arm if blades else UNARMED
     return Combatant(unit.name or role.title(), best, unit.wounds, side.policy == "optimal")
 
 
-def _melee_damage(weapon: Weapon) -> float:
-    return unblocked_damage(weapon.arm)
+def _best_blade(blades: list[Weapon]) -> Weapon:
+    return blades[0] if len(blades) == 1 else max(blades, key=lambda w: unblocked_damage(w.arm))
 
 
 def _best_gun(guns: list[Weapon], defence: Defence) -> Weapon:

@@ -8,7 +8,7 @@ from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema, mod
 
 from sim.engine import Inches, KeywordOf, Listed, Model, OneOf, Printed, Target, Text, Unit, Whole
 from sim.engine.errors import ScenarioError, fold, shown, suggestion
-from sim.games.killteam.weapon_rules import Rules, combined
+from sim.games.killteam.weapon_rules import NEED_A_BOARD, OUT_OF_PLACE, Rules, combined
 
 MAX_ATTACKS = 50
 MAX_DAMAGE = 99
@@ -65,12 +65,21 @@ class Weapon(Model):
     def arm(self) -> Arm:
         return Arm(self.attacks, self.hit, *self.damage, combined(self.rules))
 
-    @cached_property
-    def left_to_battles(self) -> list[str]:
-        """Its rules that would change what a shot costs or whom it hurts, but need a board."""
-        return [
-            rule.name for rule in self.rules if rule.name in ("Blast", "Hot", "Limited", "Torrent")
-        ]
+    def idle_rules(self, *, on_a_board: bool) -> list[str]:
+        """A warning for each reason that some of its rules have no effect."""
+        if not self.rules:
+            return []
+        names = dict.fromkeys(rule.name for rule in self.rules)
+        misplaced = [name for name in names if name in OUT_OF_PLACE[self.type]]
+        usable = [name for name in names if name not in misplaced]
+        notes = []
+        if misplaced:
+            notes.append(f"a {self.type} weapon gets nothing from {', '.join(misplaced)}")
+        if on_a_board and "Blast" in usable and "Torrent" in usable:
+            notes.append("Blast is played in place of Torrent")
+        if not on_a_board and (later := [name for name in usable if name in NEED_A_BOARD]):
+            notes.append(f"only a battle plays {', '.join(later)}")
+        return [f"{self.label}: {note}." for note in notes]
 
     def is_called(self, name: str) -> bool:
         """`Plasma gun` names both `Plasma gun (standard)` and `Plasma gun (supercharge)`."""

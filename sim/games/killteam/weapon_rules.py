@@ -53,6 +53,16 @@ UNIVERSAL = (
     WeaponRule("Torrent", "required", '"', step=2),
 )
 
+# By a weapon's type: the rules that belong to the other sequence, Shoot or Fight.
+OUT_OF_PLACE = {
+    "ranged": ("Shock",),
+    "melee": (
+        *("Blast", "Piercing", "Piercing Crits", "Range", "Saturate"),
+        *("Seek", "Seek Light", "Silent", "Torrent"),
+    ),
+}
+NEED_A_BOARD = ("Blast", "Hot", "Limited", "Torrent")  # they change the cost, or who is hurt
+
 
 class Rules(NamedTuple):
     """What one weapon's rules come to. Duplicates do not stack: each has its best value."""

@@ -161,3 +161,31 @@ def test_a_shot_is_retold_from_its_dice():
 def test_bad_input(change, message):
     with pytest.raises(sim.ScenarioError, match=message):
         sim.load(shooting(RIFLE)).set(change)
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind", "rules", "warning"),
+    [
+        ("shoot", "ranged", ["Shock", "Rending"], "Tool: a ranged weapon gets nothing from Shock."),
+        ("shoot", "ranged", ["Blast 2", "Hot"], "Tool: only a battle plays Blast, Hot."),
+        ("shoot", "melee", ["Piercing 1"], None),  # it is not used
+        ("fight", "melee", ["Piercing 1"], "Tool: a melee weapon gets nothing from Piercing."),
+        ("fight", "melee", ["Hot"], "Tool: only a battle plays Hot."),
+        ("fight", "melee", ["Shock", "Brutal"], None),
+        ("battle", "melee", ["Blast 2", "Hot"], "Tool: a melee weapon gets nothing from Blast."),
+        (
+            "battle",
+            "ranged",
+            ["Blast 2", "Torrent 1"],
+            "Tool: Blast is played in place of Torrent.",
+        ),
+        ("battle", "ranged", ["Blast 2", "Piercing 1"], None),
+    ],
+)
+def test_a_rule_with_no_effect_gives_a_warning(mode, kind, rules, warning):
+    tool = {**RIFLE, "name": "Tool", "type": kind, "rules": rules}
+    other = {**RIFLE, "type": "melee" if kind == "ranged" else "ranged"}
+    side = {"units": [{"save": 4, "wounds": 8, "weapons": [tool, other]}]}
+    scenario = {"game": "killteam", "mode": mode, "attacker": side, "defender": side}
+    warnings = sim.run(scenario, trials=2, workers=1).warnings
+    assert [each for each in warnings if "Tool" in each] == ([warning] if warning else [])

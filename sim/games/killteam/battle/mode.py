@@ -51,7 +51,10 @@ class KillTeamBattle(BattleMode[Setup]):
         return Setup(terms, (attacker, defender))
 
     def notes(self, matchup: Matchup) -> Sequence[str]:
+        units = [unit for side in matchup[:2] for unit in side.units if unit.count]
+        weapons = [w for unit in units for kind in ("ranged", "melee") for w in unit.usable(kind)]
         return [
+            *(note for weapon in weapons for note in weapon.idle_rules(on_a_board=True)),
             *super().notes(matchup),
             "Left out of every battle: ploys, equipment, height and team-specific rules.",
         ]
