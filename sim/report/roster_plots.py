@@ -47,7 +47,9 @@ def matrix_charts(done: RoundRobin) -> list[Chart]:
         charts.append(
             chart("kill-chance", "Kill chance", done.grid.metrics["win_rate"][0], "win_rate")
         )
-    extras = [(cell_name(labels), grid) for labels, grid in done.cells]
+    mean = done.grid.metrics[metric]
+    alike = all(np.allclose(g.metrics[metric], mean, equal_nan=True) for _, g in done.cells)
+    extras = [] if alike else [(cell_name(labels), grid) for labels, grid in done.cells]
     extras += [(f"policy {policy}", grid) for policy, grid in done.policies.items()]
     return charts + [
         chart(f"{metric}-{number}", f"{what}: {name}", grid.metrics[metric][0], metric)
@@ -79,7 +81,7 @@ def _square(
         rotation_mode="anchor",
     )
     panel.set(xlabel="defender", ylabel="attacker")
-    figure.colorbar(image, format=PercentFormatter(1, decimals=0) if is_rate(metric) else None)
+    figure.colorbar(image, format=PercentFormatter(1) if is_rate(metric) else None)
     figure.suptitle(wrapped(title, 54))
     return figure
 

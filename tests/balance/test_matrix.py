@@ -145,3 +145,10 @@ def test_each_entrants_total_points_are_shown():
     result = sim.matrix({"game": "planted", "mode": "brawl", "entrants": entrants}, trials=100)
     assert result.to_dict()["points"] == {"Few": 14, "Free": None}
     assert "Points: Few 14." in str(result)
+
+
+@pytest.mark.parametrize(("axis", "maps"), [("units.Low.power", 2), ("attacker.power", 0)])
+def test_cells_get_maps_of_their_own_only_if_they_differ(axis, maps, tmp_path):
+    sides = {"attacker": {"unit": "Low"}, "defender": {"unit": "Low"}}
+    sim.matrix(roster("duel", LADDER, **sides, sweep={axis: [8, 9]}), out=tmp_path)
+    assert len(list(tmp_path.glob("score-*.png"))) == maps
