@@ -41,7 +41,9 @@ class Store:
         self.file = folder / FILE_NAME
         self._keys, self._seeds = keys, seeds
         with self._explained():
-            self._db = sqlite3.connect(self.file, _SECONDS_FOR_OTHER_WRITERS, isolation_level=None)
+            self._db = sqlite3.connect(
+                self.file, timeout=_SECONDS_FOR_OTHER_WRITERS, isolation_level=None
+            )
         try:
             self._prepare()
         except ScenarioError:
