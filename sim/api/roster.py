@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
+from sim.balance.pairings import unit_cards
 from sim.engine import Game, Imported, Printed, ScenarioError, Unit
 from sim.files.axes import label
 from sim.files.checking import shaped_by_rules
-from sim.files.document import plain
+from sim.files.document import Fields, plain
 from sim.files.extending import is_scenario_file
 from sim.files.roster import without_source
 from sim.files.roster_files import card_of, read_roster, write_roster
@@ -86,7 +87,7 @@ def roster(
     """List a file's units, and with `out` write them to a file of another kind.
 
     `rules` is a scenario whose `rules` declare the units' stats. If `file` is itself a scenario,
-    its roster is listed, and neither `game` nor `rules` is needed.
+    its roster is listed, or else its sides' units, and neither `game` nor `rules` is needed.
     """
     path = Path(file)
     if is_scenario_file(path):
@@ -114,10 +115,14 @@ def _game(path: Path, name: str | None, rules: Source | None) -> Game:
 
 
 def _roster_of_scenario(path: Path) -> tuple[Game, Imported]:
-    parts = load(path).parts
-    if not parts.roster.cards:
-        raise ScenarioError("this scenario has no `roster`", file=str(path))
-    cards = [card_of(validated(parts.game.unit, without_source(c))) for c in parts.roster.cards]
+    scenario = load(path)
+    parts = scenario.parts
+    written = parts.roster.cards or [
+        Fields({**card, "name": name}, card.origin) for name, card in unit_cards(scenario).items()
+    ]
+    if not written:
+        raise ScenarioError("this scenario has no units", file=str(path))
+    cards = [card_of(validated(parts.game.unit, without_source(card))) for card in written]
     sources = parts.roster.sources
     return parts.game, Imported(cards, list(sources.warnings), list(sources.skipped))
 

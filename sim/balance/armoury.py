@@ -71,7 +71,8 @@ class Armoury:
                 problem = error.problems[0]
                 refusals.append(f"{name}: {problem.cause} ({problem.field.rpartition('.')[2]})")
         if refusals and (self._settings.units or len(units) < 2):
-            raise self._error("; ".join(refusals[:5]), "units")
+            cause = f"`{self.scenario.parts.mode.name}`, which `costs` plays, cannot field"
+            raise self._error(f"{cause} {'; '.join(refusals[:5])}", "units")
         if len(units) < 2:
             cause = "`costs` needs two or more units, from a `roster` or from the sides"
             raise self._error(cause, "units")

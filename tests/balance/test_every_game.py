@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import sim
+from sim.balance.armoury import Armoury, in_a_mode_with_forces
 from sim.balance.steps import KEYWORD, STAT, steps_of
 
 STARTERS = [
@@ -34,3 +35,18 @@ def test_steps_are_paths_that_compare_and_tune_take(game, starter):
     for metric, after in change["after"].items():
         assert curve[step.value][metric] == pytest.approx(after)
     json.dumps([change, tuned.to_dict()], allow_nan=False)
+
+
+@pytest.mark.parametrize(("game", "starter"), STARTERS)
+def test_a_starters_units_can_all_be_listed_and_priced(game, starter, tmp_path):
+    (file := tmp_path / "starter.yaml").write_text(sim.new(game, starter))
+    names = [unit["name"] for unit in sim.roster(file, out=tmp_path / "units.csv").units]
+    read_back = sim.roster(tmp_path / "units.csv", rules=file).units
+    assert [unit["name"] for unit in read_back] == names
+    assert Armoury(in_a_mode_with_forces(sim.load(file), []), None, []).names == names
+
+
+def test_costs_names_the_mode_that_refuses_a_duels_units():
+    duel = sim.load(yaml.safe_load(sim.new("killteam", "fight"))).set({"attacker.save": None})
+    with pytest.raises(sim.ScenarioError, match=r"`battle`, which `costs` plays.*Duellist.*save"):
+        sim.costs(duel)

@@ -7,12 +7,14 @@ mode: fight
 
 attacker:
   name: Duellist
+  save: 4+  # no part of a fight, but `sim costs` plays battles
   wounds: 9
   policy: optimal  # or strike, which never blocks
   weapons:
     - {name: Sabre, type: melee, attacks: 4, hit: 3+, damage: 4/6, rules: [Lethal 5+]}
 defender:
   name: Brawler
+  save: 5+
   wounds: 12
   policy: optimal
   weapons:

@@ -5,12 +5,20 @@ format: 1
 game: killteam
 mode: shoot
 
+# A shot needs only the attacker's weapon, and the defender's save and wounds.
+# `sim matrix` and `sim costs` use the rest.
 attacker:
+  name: Marksman
+  save: 5+
+  wounds: 7
   weapons:
     - {name: Rifle, type: ranged, attacks: 4, hit: 3+, damage: 3/4, rules: []}
 defender:
+  name: Sentry
   save: 4+
   wounds: 8
+  weapons:
+    - {name: Carbine, type: ranged, attacks: 4, hit: 4+, damage: 2/3}
 
 situation:
   cover: false

@@ -8,6 +8,7 @@ mode: attack
 attacker:                       # or `units:`, a list that attacks in order
   name: Militia
   minis: 5
+  defense: white                # only `sim matrix` and `sim costs` use this
   surge_attack: hit             # none, hit or crit
   keywords: [Precise 1]
   tokens: {aim: 1}              # also surge
@@ -23,6 +24,8 @@ defender:
   surge_defense: false
   courage: 1                    # "-" for null courage
   tokens: {dodge: 0}            # also surge, suppression and observation
+  weapons:                      # only `sim matrix` and `sim costs` use these
+    - {name: Rifle, range: 1-3, dice: {black: 1}}
 
 situation:
   range: 2                      # or melee
