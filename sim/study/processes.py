@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pickle import PicklingError
 from typing import Any, TypeVar
 
+import cloudpickle
 from joblib import Parallel, delayed, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
@@ -29,7 +30,7 @@ def in_processes(
     """Each task's result. If a worker dies, fresh ones take over what is unfinished."""
     waiting = dict(enumerate(tasks))
     for _ in range(_MOST_DEATHS):
-        calls = [delayed(_numbered)(function, number, task) for number, task in waiting.items()]
+        calls = [delayed(_numbered)(at, _Parcel((function, task))) for at, task in waiting.items()]
         try:
             for number, done in quietly_closed(_started(calls, count)):
                 del waiting[number]
@@ -60,7 +61,18 @@ def _started(calls: list[Any], count: int) -> Any:
         return pool(calls)
 
 
-def _numbered(function: Callable[[Task], Done], number: int, task: Task) -> tuple[int, Done]:
+class _Parcel:
+    """Arrives as its contents. Joblib 1.5's own copy of cloudpickle would send plug-ins by name."""
+
+    def __init__(self, contents: object) -> None:
+        self._contents = contents
+
+    def __reduce__(self) -> tuple[Callable[[bytes], object], tuple[bytes]]:
+        return cloudpickle.loads, (cloudpickle.dumps(self._contents),)
+
+
+def _numbered(number: int, work: tuple[Callable[[Task], Done], Task]) -> tuple[int, Done]:
+    function, task = work
     with noting_plugin_lines():
         return number, function(task)
 
