@@ -66,7 +66,8 @@ def attack_worth(pool: Pool, target: Profile, rules: DiceRules) -> Column:
     if unit.vehicle and not rules.classic:
         table[:] = table[:, :1]
     suppresses = unit.holds_suppression * ((not pool.melee) + pool.keywords.suppressive)
-    return (table + _SUPPRESSION_WORTH * suppresses).round().clip(1, 127).astype(np.uint8)
+    rounded: Column = (table + _SUPPRESSION_WORTH * suppresses).round().clip(1, 127)
+    return rounded.astype(np.uint8)
 
 
 @lru_cache(maxsize=65_536)
