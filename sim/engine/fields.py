@@ -143,6 +143,15 @@ class Model(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        """Ours are built on first use, for a quick start. A plug-in's go to workers by value,
+        and some releases of pydantic cannot unpickle a model that is not yet built.
+        """
+        super().__pydantic_init_subclass__(**kwargs)
+        if not cls.__module__.startswith("sim."):
+            cls.model_rebuild(raise_errors=False)
+
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """A copy that forgets its cached properties, which `update` may have outdated."""
         copy = super().model_copy(update=update, deep=deep)

@@ -37,6 +37,7 @@ class FireRow(Model):
 
 def _row(kind: type[Model], *cells: int) -> Any:
     """A default row, of which no cell counts as supplied by the user."""
+    kind.model_rebuild()  # `model_construct` does not, and a schema needs it built
     return kind.model_construct(set(), **dict(zip(kind.model_fields, cells, strict=True)))
 
 
