@@ -42,7 +42,7 @@ def compare_summary(done: Compared) -> Summary:
         notes.append(f"That is the mean over the {len(done.cells)} cells of the sweep.")
     before, after = (points_line(points) for points in done.points.values())
     if before or after:
-        totals = before if before == after else f"{before}; then {after}"
+        totals = before if before == after else f"{before or 'none'}; then {after or 'none'}"
         notes.append(f"Points{' in the first cell' * bool(done.cells)}: {totals}.")
     for pair, gains, losses in done.reversals:
         notes.append(

@@ -88,6 +88,10 @@ def test_only_points_changed():
     assert "Points: attacker 10, defender 12; then attacker 16, defender 12" in str(result)
 
 
+def test_points_given_for_the_first_time():
+    assert "Points: none; then attacker 3." in str(sim.compare(duel(), {"attacker.points": 3}))
+
+
 def test_a_change_to_the_same_value_is_called_none():
     assert "as they were" in sim.compare(duel(), {"attacker.power": 10}).finding
 
