@@ -23,6 +23,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 # Python compiles what it imports, which is quicker than having pip compile everything.
+# Containers often tell it not to keep the result, which would double every start.
+unexport PYTHONDONTWRITEBYTECODE
+
 $(VENV)/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-compile --editable .
 	touch $@
