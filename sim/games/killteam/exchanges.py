@@ -91,9 +91,9 @@ class Shoot(Exchange[Volley]):
     zero_means_never = ("attacks_to_kill",)
 
     def prepare(self, matchup: Matchup) -> Volley:
-        attacker, defender, situation, rules = matchup
+        attacker, defender, situation, _ = matchup
         target = defender.only("defender", "save", "wounds")
-        defence = Defence(target.save, rules.defence_dice, situation.cover, situation.obscured)
+        defence = _defence(matchup)
         shots = []
         for name, unit in attacker.named:
             weapons = attacker.weapons("attacker", unit, "ranged")
@@ -120,7 +120,7 @@ class Shoot(Exchange[Volley]):
         for unit in (unit for unit in matchup.attacker.units if unit.count):
             best, *others = guns = unit.usable("ranged")
             if others:
-                best = _best_gun(guns, self.prepare(matchup).defence)
+                best = _best_gun(guns, _defence(matchup))
                 notes.append(_choice(unit.name or "The attacker", best, len(guns)))
             notes += best.idle_rules(on_a_board=False)
         return notes
@@ -212,6 +212,12 @@ def _combatant(side: Fighters, role: str) -> Combatant:
 
 def _best_blade(blades: list[Weapon]) -> Weapon:
     return blades[0] if len(blades) == 1 else max(blades, key=lambda w: unblocked_damage(w.arm))
+
+
+def _defence(matchup: Matchup) -> Defence:
+    _, defender, situation, rules = matchup
+    save = defender.only("defender", "save").save
+    return Defence(save, rules.defence_dice, situation.cover, situation.obscured)
 
 
 def _best_gun(guns: list[Weapon], defence: Defence) -> Weapon:
