@@ -25,9 +25,10 @@ from sim.games.custom.rulebook import Rulebook
 from sim.games.custom.sequence import attack_odds, play_attack
 from sim.games.custom.sides import Entry, RulesMode, entries
 from sim.games.custom.steps import Attack
+from sim.games.custom.syntax import ACTION_OF
 
 MAX_ATTACKS = 200
-_TYPES = {"shoot": "ranged", "fight": "melee"}
+_TYPES = {action: kind for kind, action in ACTION_OF.items()}
 
 
 class Situation(Model):
@@ -114,7 +115,7 @@ class AttackMode(RulesMode, Exchange[Volley]):
         unharmed = number == 0 and situation.repeat == 1
         state |= state_of("target", target.profile, 0 if unharmed else name("damage"))
         health = own.having_health(self.book).profile.full_health if hurt else 1
-        action = "shoot" if arm.type == "ranged" else "fight"
+        action = ACTION_OF[arm.type]
         attack = under(attacks[arm], state)
         return Turn(own.name, action, label_of(own.unit, arm), attack, health, wounds)
 

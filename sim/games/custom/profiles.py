@@ -130,7 +130,7 @@ def attack_between(book: Rulebook, attacker: Profile, arm: Arm, target: Profile)
     """The attack with every stat put in. Its circumstances are left for `under`."""
     source = book.source_of(arm.type)
     if source not in book.sequences:
-        wanted = "shoot" if arm.type == "ranged" else "fight"
+        wanted = syntax.ACTION_OF[arm.type]
         raise ScenarioError(f"a {arm.type} weapon needs the steps of `{wanted}`", "rules")
     parry = next(iter(target.usable("melee")), target.unarmed)
     cards: dict[str, Profile | Arm] = {"attacker": attacker, "target": target}

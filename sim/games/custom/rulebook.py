@@ -57,7 +57,7 @@ class Rulebook:
 
     def source_of(self, kind: str) -> str:
         """The list of steps that a weapon of this type follows."""
-        own = "shoot" if kind == "ranged" else "fight"
+        own = syntax.ACTION_OF[kind]
         return own if getattr(self.rules, own) else "attack"
 
     @cached_property
@@ -72,7 +72,7 @@ class Rulebook:
         notes = [
             note
             for source, steps in self.sequences.items()
-            for note in unused(steps, f"rules.{source}", set())
+            for note in unused(steps, f"rules.{source}")
         ]
         if self.rules.attack and "attack" not in used:
             notes.append("rules.attack has no effect, because `shoot` and `fight` replace it.")

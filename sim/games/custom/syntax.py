@@ -10,6 +10,7 @@ MAX_STEPS = 60
 MAX_ENTRIES = 100  # stats, dice, tables, constants or keywords
 EXPLODE_LIMIT = 9  # dice that one die can add
 KINDS = ("number", "roll", "dice", "die", "inches", "yes/no")
+ACTION_OF = {"ranged": "shoot", "melee": "fight"}  # by a weapon's type
 HOLDERS = ("weapon", "attacker", "target", "target_weapon", "unit")
 
 Expression = Annotated[Any, WithJsonSchema({"type": ["string", "number", "boolean"]})]

@@ -103,11 +103,11 @@ def _stand_ins(step: str, dice: Mapping[str, Faces]) -> dict[str, Term]:
     return {term: Term(name(term), "truth") for term in known}
 
 
-def unused(steps: Sequence[Step], place: str, also_read: set[str]) -> list[str]:
+def unused(steps: Sequence[Step], place: str) -> list[str]:
     """A sentence for each step or line that nothing depends on."""
     notes = []
     for position, step in enumerate(steps):
-        later = names(tuple(steps[position + 1 :])) | also_read
+        later = names(tuple(steps[position + 1 :]))
         read = {result for result in step.results if step.column(result) in later}
         own = {result for result in step.results if step.column(result) in names(step)}
         if not read and not step.victim:
