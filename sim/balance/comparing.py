@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from sim.balance.basis import Basis, points_of
 from sim.balance.measuring import Contrast, Difference, Measured, mean_estimate, measure
 from sim.balance.pairings import pairings
-from sim.balance.sameness import played
 from sim.balance.settings import (
     EachPolicy,
     chosen_metric,
@@ -159,7 +158,7 @@ def _idle(scenario: Scenario, cases: Sequence[Case], by_cell: Sequence[list[int]
     """The sweep's warnings, and one for each axis that the change itself overrides."""
 
     def judged_on(*versions: int) -> list[str]:
-        read = ([played(cases[at + v]) for at in olds for v in versions] for olds in by_cell)
+        read = ([cases[at + v].substance for at in olds for v in versions] for olds in by_cell)
         return idle_sweep(scenario, read, cases[0])
 
     always = judged_on(0, 1)

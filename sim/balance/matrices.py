@@ -12,7 +12,6 @@ from sim.balance import ratings
 from sim.balance.basis import Basis, points_of
 from sim.balance.measuring import GROUPS, Measured, measure
 from sim.balance.pairings import pairings
-from sim.balance.sameness import played
 from sim.balance.settings import (
     EachPolicy,
     chosen_policies,
@@ -100,7 +99,7 @@ def round_robin(
 
     by_policy = {policy: grid(cells) for policy, cells in zip(policies, at[1:], strict=True)}
     mean = grid(at[0])
-    read = ([played(pairing.case) for pairing in found] for found in rounds[: len(settings)])
+    read = ([pairing.case.substance for pairing in found] for found in rounds[: len(settings)])
     notes += idle_sweep(scenario, read, cases[0]) + _unbounded(mean)
     return RoundRobin(
         Basis.of(scenario, cases, done.answers, options.seed, notes).about(metric),

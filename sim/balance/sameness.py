@@ -5,8 +5,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from sim.files.cases import Case
-
 
 def identity(value: Any) -> Hashable:
     """Equal only for values with the same content. One that cannot be hashed equals only itself."""
@@ -21,11 +19,6 @@ def identity(value: Any) -> Hashable:
     except TypeError:
         return "object", id(value)
     return (value,)
-
-
-def played(case: Case) -> tuple[Any, ...]:
-    """All that a case's answer depends on."""
-    return case.mode.name, case.matchup, case.trials, case.seed
 
 
 def first_places(values: Iterable[Any]) -> list[int]:

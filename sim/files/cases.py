@@ -16,6 +16,11 @@ class Case(NamedTuple):
     trials: int
     seed: int
 
+    @property
+    def substance(self) -> tuple[Any, ...]:
+        """All that its answer depends on."""
+        return self.mode.name, self.matchup, self.trials, self.seed
+
     def units(self, side: int) -> list[Unit]:
         return [unit for unit in getattr(self.matchup[side], self.game.members, ()) if unit.count]
 

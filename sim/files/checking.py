@@ -44,6 +44,10 @@ class Parts(NamedTuple):
     def frame(self) -> Frame:
         return Frame(self.game, self.mode, self.roster)
 
+    @property
+    def has_sides(self) -> bool:
+        return self.attacker is not None and self.defender is not None
+
 
 class Attempts:
     """Runs steps that may fail, so that all of their problems are raised together."""

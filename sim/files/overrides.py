@@ -121,19 +121,15 @@ def _after(scenario: Scenario, *rounds: list[Change]) -> tuple[Any, ...] | None:
             scenario = scenario.with_changes(changes)
     except ScenarioError:
         return None
-    return _substance(scenario.case if _has_sides(scenario) else scenario)
+    return _substance(scenario.case if scenario.parts.has_sides else scenario)
 
 
 def _substance(version: Case | Scenario) -> tuple[Any, ...]:
     """All that an answer depends on."""
     if isinstance(version, Case):
-        return version.mode.name, version.matchup, version.trials, version.seed
+        return version.substance
     parts, settings = version.parts, version.parts.settings
     sides = parts.attacker, parts.defender, parts.entrants
-    cards = None if _has_sides(version) else parts.roster.cards
+    cards = None if parts.has_sides else parts.roster.cards
     run = settings.trials, settings.seed, settings.costs
     return parts.mode.name, parts.situation, parts.rules, *sides, cards, *run
-
-
-def _has_sides(scenario: Scenario) -> bool:
-    return scenario.parts.attacker is not None and scenario.parts.defender is not None

@@ -31,7 +31,7 @@ class Scenario:
             document if isinstance(document, Parts) else check(document, sources, Attempts())
         )
         self.document = self.parts.document
-        if self.parts.attacker is not None and self.parts.defender is not None:
+        if self.parts.has_sides:
             _ = self.case
 
     @property

@@ -81,7 +81,7 @@ def subjects_of(
     versions: list[tuple[dict[str, str], Scenario]] = [({}, scenario)]
     for labels, version in cell_scenarios(scenario) if axes else ():
         versions.append((dict(zip(axes, map(str, labels), strict=True)), version))
-    if axes and not _has_sides(scenario) and all(_has_sides(v) for _, v in versions[1:]):
+    if axes and not scenario.parts.has_sides and all(v.parts.has_sides for _, v in versions[1:]):
         versions = versions if scenario.parts.entrants else versions[1:]  # the sweep gives a side
     bands = scenario.parts.settings.expect or {}
     if bands and versions[0][0]:
@@ -153,16 +153,12 @@ def _changed(scenario: Scenario, sets: Sets) -> Scenario:
     return scenario.with_changes(changes) if changes else scenario
 
 
-def _has_sides(scenario: Scenario) -> bool:
-    return scenario.parts.attacker is not None and scenario.parts.defender is not None
-
-
 def _matchups(scenario: Scenario, left_out: list[str]) -> Iterator[tuple[tuple[str, ...], Case]]:
     """Its two sides, and its entrants. With neither, its roster's units are the entrants."""
     parts = scenario.parts
     any_side = parts.attacker is not None or parts.defender is not None
     paired = parts.entrants or (parts.roster.cards and not any_side)
-    if _has_sides(scenario) or not paired:
+    if scenario.parts.has_sides or not paired:
         yield (), scenario.case
     if paired:
         yield from (((p.attacker, p.defender), p.case) for p in pairings(scenario, left_out))
