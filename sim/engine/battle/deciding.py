@@ -42,6 +42,11 @@ class Decision:
         return self.read(lambda option: option.to)
 
 
+def bits(*actions: int) -> int:
+    """A set of actions as one number."""
+    return sum(1 << action for action in set(actions))
+
+
 def decide(
     outlook: Outlook, policy: Policy, options: Sequence[Option], actions: Sequence[str]
 ) -> Decision:

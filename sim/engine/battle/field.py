@@ -19,6 +19,7 @@ from sim.engine.log import SIDES
 from sim.engine.scheduler import Batch
 
 METRICS = ("attacker_survivors", "defender_survivors", "attacker_vp", "defender_vp")
+_TOTALS = ": attacker +{scored[0]}, defender +{scored[1]}; now {vp[0]} to {vp[1]}"
 
 
 @lru_cache(maxsize=64)
@@ -141,6 +142,17 @@ class Field:
                 axis=0, dtype=np.int16, out=total
             )
         return totals if few or lanes is None else totals.take(lanes, axis=1)
+
+    def score(self, scored: Column, text: str, where: Column | None = None, **fields: Any) -> None:
+        """Award victory points, and log them. Arrays other than `where` are by (side, lane)."""
+        self.victory_points += scored if where is None else scored * where
+        if self.log:
+            lanes = self.batch.lanes if where is None else np.flatnonzero(where)
+            told = {
+                key: value.T[lanes] if isinstance(value, np.ndarray) else value
+                for key, value in {**fields, "scored": scored, "vp": self.victory_points}.items()
+            }
+            self.log.add("score", lanes, text + _TOTALS, **told)
 
     def outcome(
         self, win: Column, loss: Column, more: Mapping[str, Column] | None = None

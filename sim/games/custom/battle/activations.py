@@ -116,7 +116,7 @@ def _attack(
     kind, attacks = (
         ("ranged", battle.armoury.guns) if event == "shoot" else ("melee", battle.armoury.blades)
     )
-    sight = field.board.sight(*(field.forces[unit.side].cell.take(unit.at) for unit in both))
+    sight = field.board.sight(field.cells(who), field.cells(target))
     cover = sight.has(board.COVER) & (event == "shoot")
     states = battle.state(who), battle.state(target)
     luck = battle.batch.streams.uniform(event, who.lanes)

@@ -13,7 +13,6 @@ from sim.games.custom.battle.unit_rules import NO_TEST
 
 _NOBODY = -1
 _FAILURES = {"pinned": "is pinned", "routs": "routs", "flees": "models flee: {wounds_left} left"}
-_TOTALS = ": attacker +{scored[0]}, defender +{scored[1]}; now {vp[0]} to {vp[1]}"
 
 
 def play_battle(battle: Battle) -> Process:
@@ -129,11 +128,8 @@ def _is_scoring(battle: Battle) -> bool:
 def _score_objectives(battle: Battle) -> None:
     """1 VP for each objective at which a side has more models."""
     ours, theirs = (battle.field.presence(side, battle.models[side]) for side in (0, 1))
-    _score(
-        battle,
-        np.array([(ours > theirs).sum(axis=0), (ours < theirs).sum(axis=0)]),
-        "Objectives held",
-    )
+    held = np.array([(ours > theirs).sum(axis=0), (ours < theirs).sum(axis=0)])
+    battle.field.score(held, "Objectives held")
 
 
 def _score_losses(battle: Battle) -> None:
@@ -142,11 +138,4 @@ def _score_losses(battle: Battle) -> None:
         100 * (full - force.wounds.sum(axis=0)) // full
         for full, force in zip(battle.full_health, battle.field.forces, strict=True)
     ]
-    _score(battle, np.array(lost[::-1]), "Percent of the enemy's health removed")
-
-
-def _score(battle: Battle, scored: Column, text: str) -> None:
-    field = battle.field
-    field.victory_points += scored
-    totals = field.victory_points.T
-    field.log.add("score", battle.batch.lanes, text + _TOTALS, scored=scored.T, vp=totals)
+    battle.field.score(np.array(lost[::-1]), "Percent of the enemy's health removed")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sim.engine.battle.deciding import bits
 from sim.games.killteam.constants import ACTIONS
 from sim.games.killteam.weapon_rules import Rules
 
@@ -9,10 +10,6 @@ REPOSITION, DASH, FALL_BACK, CHARGE, PICK_UP_MARKER, PLACE_MARKER, SHOOT, FIGHT 
     len(ACTIONS)
 )
 MOVES = (REPOSITION, DASH, FALL_BACK, CHARGE)
-
-
-def bits(*actions: int) -> int:
-    return sum(1 << action for action in set(actions))
 
 
 _RULES_OUT = {

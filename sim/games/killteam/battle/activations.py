@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from sim.dice import Column
-from sim.engine.battle.deciding import END, Decision, decide
+from sim.engine.battle.deciding import END, Decision, bits, decide
 from sim.engine.battle.forces import Who
 from sim.games.killteam.battle import markers
 from sim.games.killteam.battle.actions import (
@@ -16,7 +16,6 @@ from sim.games.killteam.battle.actions import (
     PICK_UP_MARKER,
     PLACE_MARKER,
     SHOOT,
-    bits,
 )
 from sim.games.killteam.battle.aftermath import remove_casualties, suffer_tokens
 from sim.games.killteam.battle.fights import fight

@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from sim.dice import Column
 from sim.engine import ATTACKER
 from sim.games.killteam.battle import markers
 from sim.games.killteam.battle.state import NOTHING, Battle
 
 KILL_GRADES = 5
-_TOTALS = ": attacker +{scored[0]}, defender +{scored[1]}; now {vp[0]} to {vp[1]}"
 
 
 def stake(battle: Battle) -> int:
@@ -29,7 +27,7 @@ def score_turning_point(battle: Battle) -> None:
         scored = (held > 0) * 1 + (held > held[::-1])
     else:
         scored = held = np.array([(team.carrying != NOTHING).sum(axis=0) for team in battle.teams])
-    _score(battle, scored, "Markers held {held[0]} to {held[1]}", op=mission, held=held.T)
+    battle.field.score(scored, "Markers held {held[0]} to {held[1]}", op=mission, held=held)
 
 
 def score_kill_op(battle: Battle) -> None:
@@ -41,17 +39,4 @@ def score_kill_op(battle: Battle) -> None:
     for grade in range(1, KILL_GRADES + 1):
         grades += kills >= np.maximum(np.rint(grade * started / KILL_GRADES), 1)
     scored = grades + (grades > grades[::-1])
-    _score(battle, scored, "Kill op, {kills[0]} kills to {kills[1]}", op="kill", kills=kills.T)
-
-
-def _score(battle: Battle, scored: Column, text: str, **fields: object) -> None:
-    field = battle.field
-    field.victory_points += scored
-    field.log.add(
-        "score",
-        battle.batch.lanes,
-        text + _TOTALS,
-        **fields,
-        scored=scored.T,
-        vp=field.victory_points.T,
-    )
+    battle.field.score(scored, "Kill op, {kills[0]} kills to {kills[1]}", op="kill", kills=kills)

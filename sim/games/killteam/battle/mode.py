@@ -4,10 +4,10 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import Annotated
 
 from sim.engine import SIDES, Batch, Listed, Matchup, OneOf, Outcome, ScenarioError
+from sim.engine.battle.deciding import bits
 from sim.engine.battle.field import check_room
 from sim.engine.battle.maps import Table
 from sim.engine.battle.mode import BattleMode, BattleSide, BattleSituation
-from sim.games.killteam.battle.actions import bits
 from sim.games.killteam.battle.profiles import listed
 from sim.games.killteam.battle.state import Battle, Setup, Terms
 from sim.games.killteam.battle.turning_points import play_battle

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.dice import Column, Value
+from sim.engine.battle.deciding import bits
 from sim.engine.battle.forces import Who
 
 # The last two are never an option's action: they exist so that a side can forbid them.
@@ -16,10 +17,6 @@ MOVE, WITHDRAW, ATTACK, AIM, DODGE, RECOVER, STANDBY, CARD_ACTION, FREE_ACTION, 
     len(ACTIONS)
 )
 ENTER_MELEE = len(ACTIONS)  # a kind of move, which a withdrawal rules out
-
-
-def bits(*actions: int) -> int:
-    return sum(1 << action for action in set(actions))
 
 
 # What cannot follow each action. Only a move, or a different card action, may be repeated.

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.dice import Column
 from sim.engine import Process
-from sim.engine.battle.deciding import END, decide
+from sim.engine.battle.deciding import END, bits, decide
 from sim.engine.battle.forces import Who, first_best
 from sim.games.legion.battle import combat, effects, missions, morale
 from sim.games.legion.battle.abilities import ACTION
@@ -22,7 +22,6 @@ from sim.games.legion.battle.actions import (
     STANDBY,
     WITHDRAW,
     Activation,
-    bits,
 )
 from sim.games.legion.battle.plans import Choice, Planner
 from sim.games.legion.battle.state import MOST_TOKENS, SPENT, Battle

@@ -23,7 +23,8 @@ class Declared:
     def __init__(self, battle: Battle, who: Who, target: Who, moved: Column) -> None:
         self.battle, self.who, self.target = battle, who, target
         armoury, enemy = battle.armoury, battle.armies[target.side]
-        self.sight: Sight = battle.field.board.sight(battle.cell(who), battle.cell(target))
+        field = battle.field
+        self.sight: Sight = field.board.sight(field.cells(who), field.cells(target))
         self.profile = battle.profile(target)
         stance = moved * len(armoury.states) + battle.armies[who.side].state.take(who.at)
         self.ranged = ~(self.sight.has(CONTACT) & armoury.has_melee.take(stance))

@@ -9,7 +9,6 @@ from sim.games.legion.battle.state import Battle, Setup
 
 # How much standing at a marker matters, in quarters.
 _STAKE_BETWEEN_SCORING, _STAKE, _LAST_STAKE = 2, 6, 16
-_TOTALS = ": attacker +{scored[0]}, defender +{scored[1]}; now {vp[0]} to {vp[1]}"
 
 
 def set_goals(battle: Battle, who: Who) -> None:
@@ -34,7 +33,7 @@ def score_round(battle: Battle) -> None:
         presence.append(field.presence(force.side, counts))
     lead = presence[0] - presence[1]
     held = np.array([(lead > 0).sum(axis=0), (lead < 0).sum(axis=0)])
-    _score(battle, held * points, battle.playing, "Markers held {held[0]} to {held[1]}", held=held)
+    field.score(held * points, "Markers held {held[0]} to {held[1]}", battle.playing, held=held)
     if not battle.rules.classic:
         battle.playing &= abs(np.subtract(*field.victory_points)) < battle.rules.winning_lead
 
@@ -45,8 +44,7 @@ def advantage(battle: Battle) -> Column:
     points, lost = _points(battle)
     if battle.terms.mission == "kill":
         shares = _shares_lost(battle, points, lost)
-        text = "Per cent destroyed"
-        _score(battle, np.rint(100 * shares[::-1]).astype(int), np.ones_like(battle.playing), text)
+        battle.field.score(np.rint(100 * shares[::-1]).astype(int), "Per cent destroyed")
         tests = [standing, -shares]
     else:
         tests = [standing, battle.field.victory_points, -lost]
@@ -97,10 +95,3 @@ def _shares_lost(battle: Battle, points: Column, lost: Column) -> Column:
     shares: Column = 1 - left / np.array(health)[case].T
     np.divide(lost, points, out=shares, where=by_points)
     return shares
-
-
-def _score(battle: Battle, scored: Column, where: Column, text: str, **fields: Column) -> None:
-    field, lanes = battle.field, np.flatnonzero(where)
-    field.victory_points += scored * where
-    told = {"scored": scored, "vp": field.victory_points, **fields}
-    field.log.add("score", lanes, text + _TOTALS, **{k: v.T[lanes] for k, v in told.items()})

@@ -113,9 +113,6 @@ class Battle:
     def profile(self, who: Who) -> Column:
         return self.forces[who.side].profile.take(who.at).astype(np.intp)
 
-    def cell(self, who: Who) -> Column:
-        return self.forces[who.side].cell.take(who.at)
-
     def alive(self, who: Who) -> Column:
         alive: Column = self.forces[who.side].wounds.take(who.at) > 0
         return alive
@@ -123,7 +120,7 @@ class Battle:
     def sight_of(self, side: int, who: Who) -> Sight:
         """What each of these units sees of every unit of a side, by (slot, lane)."""
         others = self.forces[side].cell.take(who.lanes, axis=1)
-        return self.field.board.sight(self.cell(who), others)
+        return self.field.board.sight(self.field.cells(who), others)
 
     def gap(self, range_: float) -> int:
         """The longest gap that is within this range."""

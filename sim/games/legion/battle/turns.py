@@ -6,8 +6,8 @@ import numpy as np
 
 from sim.dice import Column
 from sim.engine import Process
-from sim.engine.battle.deciding import next_unit
-from sim.games.legion.battle.actions import PASS, bits
+from sim.engine.battle.deciding import bits, next_unit
+from sim.games.legion.battle.actions import PASS
 from sim.games.legion.battle.activations import activate
 from sim.games.legion.battle.state import FACE_UP, ON_CARD, SPENT, Battle
 from sim.games.legion.units import RANKS
