@@ -61,6 +61,7 @@ class Action:
     tags: tuple[str, ...] = ()
     engaged: bool | None = None  # whether the unit must be in a melee, or must not be
     loud: bool = False  # a unit that hides cannot take it
+    known_to: Callable[[Any, int], bool] | None = None  # whether any unit of a side might take it
     requires: Callable[[Any, "Activation"], Value] | None = None
     move: Move | None = None
     attack: str | None = None  # the kind of weapon

@@ -94,9 +94,9 @@ class Ruleset(ABC, Generic[Rules]):
         """Whether holding a marker in this round is worth anything."""
         return round_ in self.library.rounds_that_count(self.mission, self.rounds)
 
-    def control(self, battle: "Battle[Rules]", side: int) -> Column:
-        """By (slot, lane): each unit's weight at a marker, when a mission asks who holds it."""
-        return battle.stats("control", side)
+    def control(self, battle: "Battle[Rules]", who: Who) -> Column:
+        """Each unit's weight at a marker, when a mission asks who holds it."""
+        return battle.stat("control", who)
 
     def give(self, battle: "Battle[Rules]", token: str, who: Who, number: Column) -> None:
         """An ability hands out tokens. Override it for those that some units cannot hold."""

@@ -110,7 +110,8 @@ class Field:
         return self.board.sight(self.cells(who), self.forces[side].cell.take(who.lanes, axis=1))
 
     def tokens(self, name: str, who: Who) -> Column:
-        return self.forces[who.side].token(name).take(who.at)
+        held = self.forces[who.side].tokens.get(name)
+        return np.zeros(who.at.shape, np.uint8) if held is None else held.take(who.at)
 
     def set_tokens(self, name: str, who: Who, number: Value) -> None:
         self.forces[who.side].token(name).put(who.at, number)
@@ -118,7 +119,7 @@ class Field:
     def gain(self, name: str, who: Who, number: Value = 1) -> None:
         """A negative number takes tokens away."""
         held = self.tokens(name, who).astype(np.int16)
-        self.set_tokens(name, who, np.clip(held + number, 0, MOST_TOKENS))
+        self.set_tokens(name, who, np.minimum(np.maximum(held + number, 0), MOST_TOKENS))
 
     def tell(self, event: str, who: Who, text: str, /, **fields: Any) -> None:
         """Log an event about these units. A field that is a `Who` becomes their names."""
@@ -145,7 +146,7 @@ class Field:
             chosen = self.batch.streams.dice(f"{SIDES[force.side]} deploys", DEPLOYMENTS)[0] - 1
             ways = destinations_of(self.board, force.side).deployments
             for who, lanes in force.each(force.started, self.batch.lanes):
-                cells = ways[:, who.slots[0]].take(chosen[lanes])
+                cells = ways[chosen[lanes], who.slots]
                 self.set_up(who, cells, "deploy", "{unit} deploys at {at}")
 
     def set_up(self, who: Who, cells: Column, event: str, text: str, **fields: Any) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,14 @@ LONGEST_MOVE = 60  # inches
 _MOST_POINTS = 30
 
 
+class _Rulings(NamedTuple):
+    """What holds for one weapon in each lane, whatever else the unit does."""
+
+    weapon: Column  # kept alive, as its identity is the key
+    usable: Column
+    others: list[tuple[Action, str, Value]]
+
+
 class Legality:
     """Answers are masks over the activation's lanes, and hold until it next acts.
 
@@ -44,13 +52,15 @@ class Legality:
         self._nowhere = np.zeros(act.size, bool)
         self._open: dict[Action, Column] = {}
         self._inches: dict[Action, Column] = {}
+        self._weapons: dict[int, _Rulings] = {}
         self._rulings: dict[tuple[str, Action], Value] = {}
 
     def can(self, *plan: Action) -> Column:
         """Whether the unit may take these actions, one after another."""
         if plan not in self._answers:
             able = self._can(plan)
-            self._answers[plan] = able if np.count_nonzero(able) else self._nowhere
+            somewhere = able is not self._nowhere and np.count_nonzero(able)
+            self._answers[plan] = able if somewhere else self._nowhere
         return self._answers[plan]
 
     def cost(self, action: Action, after: Action | None = None) -> Value:
@@ -109,26 +119,35 @@ class Legality:
 
     def can_use(self, rack: Rack, weapon: Column, *also: Action) -> Column:
         """Whether these weapons may be used in this activation, if it holds `also` too."""
-        battle, who = self.battle, self.act.who
-        usable = has_uses_left(battle, rack, who, weapon)
+        if id(weapon) not in self._weapons:
+            self._weapons[id(weapon)] = self._about_weapon(rack, weapon)
+        _, usable, rulings = self._weapons[id(weapon)]
         for tag, barred in rack.not_with.items():
-            usable &= ~both(barred.take(weapon), self._holds(tag, also))
-        for action in battle.actions:
-            for aspect in (
-                battle.referee.rules_on_weapons(action) if action.attack == rack.kind else ()
-            ):
-                ruling = battle.referee.ruling(battle, aspect, action, who, (rack, weapon))
-                ruled = ruling > 0
-                if aspect == EXTRA_COST:
-                    spare = self.act.points - sum(map(self.cost, (action, *also)))
-                    usable &= ~ruled | (ruling <= spare)
-                elif aspect == FORBIDDEN:
-                    usable &= ~ruled
-                elif aspect == despite(ENGAGED):
-                    usable &= ruled | ~both(self.engaged, not any(other.move for other in also))
-                else:
-                    usable &= ~both(~ruled, self._holds(aspect.removeprefix(despite("")), also))
+            if (held := self._holds(tag, also)) is not False:
+                usable = usable & ~both(barred.take(weapon), held)
+        for action, aspect, ruling in rulings:
+            if aspect == EXTRA_COST:
+                spare = self.act.points - sum(map(self.cost, (action, *also)))
+                usable = usable & ((ruling <= 0) | (ruling <= spare))
+            elif aspect == despite(ENGAGED):
+                stays = not any(other.move for other in also)
+                usable = usable & ~both(both(self.engaged, stays), ruling <= 0)
+            else:
+                held = self._holds(aspect.removeprefix(despite("")), also)
+                usable = usable & ~both(both(np.ones_like(usable), held), ruling <= 0)
         return usable
+
+    def _about_weapon(self, rack: Rack, weapon: Column) -> _Rulings:
+        battle, who = self.battle, self.act.who
+        usable, rulings = has_uses_left(battle, rack, who, weapon), []
+        for action in (action for action in battle.actions if action.attack == rack.kind):
+            for aspect in battle.referee.rules_on_weapons(action):
+                ruling = battle.referee.ruling(battle, aspect, action, who, (rack, weapon))
+                if aspect == FORBIDDEN:
+                    usable = both(usable, ruling <= 0)
+                else:
+                    rulings.append((action, aspect, ruling))
+        return _Rulings(weapon, usable, rulings)
 
     @property
     def _furthest(self) -> int:
@@ -154,6 +173,8 @@ class Legality:
 
     def _can(self, plan: tuple[Action, ...]) -> Column:
         *before, action = plan
+        if action.known_to and not action.known_to(self.battle, self.act.who.side):
+            return self._nowhere
         in_turn = self._is_on_offer(action) or (before and action.name in self.act.later)
         if not in_turn or (before and (self.act.reaction or self.can(*before) is self._nowhere)):
             return self._nowhere
@@ -161,6 +182,8 @@ class Legality:
         if not np.count_nonzero(affordable := self.act.points >= sum(costs)):
             return self._nowhere
         able = self._is_open(action) & self.can(*before) if before else self._is_open(action)
+        if not np.count_nonzero(able):
+            return self._nowhere
         limit: Value
         for tag, limit in action.all_limits.items():
             if tag in action.counts_as and isinstance(

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.dice import Column
 from sim.engine.battle.battle import Battle
-from sim.engine.battle.masks import only
+from sim.engine.battle.masks import only, rows_of
 from sim.engine.battle.state import NOTHING, Who
 
 
@@ -18,26 +18,36 @@ def presence(
     few = lanes is not None and 4 * len(lanes) < battle.batch.size  # else gathering costs more
     if lanes is not None and few:
         bits, weights = bits.take(lanes, axis=1), weights.take(lanes, axis=1)
-    totals = np.zeros((len(battle.state.spots), bits.shape[1]), np.int16)
-    for marker, total in enumerate(totals):
-        only(weights, (bits & (1 << marker)) != 0).sum(axis=0, dtype=np.int16, out=total)
+    totals = _totals(battle, bits, weights)
     return totals if few or lanes is None else totals.take(lanes, axis=1)
 
 
-def lead(battle: Battle[Any], side: int, lanes: Column | None = None) -> Column:
+def _totals(battle: Battle[Any], bits: Column, weights: Column) -> Column:
+    totals = np.zeros((len(battle.state.spots), bits.shape[1]), np.int16)
+    for marker, total in enumerate(totals):
+        only(weights, (bits & (1 << marker)) != 0).sum(axis=0, dtype=np.int16, out=total)
+    return totals
+
+
+def lead(battle: Battle[Any], side: int, lanes: Column) -> Column:
     """By (marker, lane): this side's control less the enemy's. Above 0 it has the marker."""
-    own, enemy = (presence(battle, s, battle.stats("control", s), lanes) for s in (side, 1 - side))
-    ahead: Column = own - enemy
+    ahead: Column = control(battle, side, lanes) - control(battle, 1 - side, lanes)
     return ahead
 
 
 def control(battle: Battle[Any], side: int, lanes: Column) -> Column:
     """By (marker, lane): this side's weight when a mission asks."""
-    return presence(battle, side, battle.ruleset.control(battle, side), lanes)
+    force = battle.forces[side]
+    bits = force.markers.take(lanes, axis=1)
+    there, weights = rows_of(bits.ravel()), np.zeros(bits.shape, np.int16)
+    if there.size:
+        slots, index = np.divmod(there, len(lanes))
+        weights.put(there, battle.ruleset.control(battle, force.who(slots, lanes[index])))
+    return _totals(battle, bits, weights)
 
 
 def controlled(battle: Battle[Any], side: int, lanes: Column) -> Column:
-    ours: Column = control(battle, side, lanes) > control(battle, 1 - side, lanes)
+    ours: Column = lead(battle, side, lanes) > 0
     return ours
 
 

@@ -96,5 +96,23 @@ def in_rows(array: Column, rows: Column) -> Column:
     return found
 
 
+def rows_of(mask: Column) -> Column:
+    """`np.flatnonzero`, for a line. A small batch spends its time on such calls."""
+    return mask.nonzero()[0]
+
+
+def in_turns(rows: Column) -> list[Column]:
+    """Positions among rows that may repeat: the first of each row, then each second, and so on."""
+    if (rows[1:] > rows[:-1]).all():
+        return [np.arange(len(rows))] * bool(len(rows))
+    left, turns = rows.argsort(kind="stable"), []
+    while left.size:
+        first = np.ones(len(left), bool)
+        np.not_equal(rows[left[1:]], rows[left[:-1]], out=first[1:])
+        turns.append(left[first])
+        left = left[~first]
+    return turns
+
+
 def _is_truth(value: Value) -> bool:
     return isinstance(value, bool) or getattr(value, "dtype", None) == np.dtype(bool)

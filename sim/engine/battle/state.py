@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from sim.dice import Column
+from sim.engine.battle.masks import in_turns, rows_of
 
 NOTHING = -1  # in place of a marker's number
 MOST_TOKENS = 100
@@ -27,7 +28,7 @@ class Who(NamedTuple):
         return Who(self.side, self.slots[index], self.lanes[index], self.at[index])
 
     def where(self, mask: Column) -> "Who":
-        return self.pick(np.flatnonzero(mask))
+        return self.pick(rows_of(mask))
 
     def of(self, array: Column) -> Column:
         """Their entries. For a whole side that is the array itself, so leave it unchanged."""
@@ -141,15 +142,16 @@ class Force(ByLane):
         return Who(self.side, slots, lanes, slots * self.wounds.shape[1] + lanes)
 
     def each(self, chosen: Column, lanes: Column) -> list[tuple[Who, Column]]:
-        """Split a mask of shape (slots, lanes) by slot, each with its positions in `lanes`."""
-        found = [
-            (slot, np.flatnonzero(chosen[slot])) for slot in np.flatnonzero(chosen.any(axis=1))
-        ]
-        return [(self.who(int(slot), lanes[index]), index) for slot, index in found]
+        """From a mask by (slot, lane): each lane's first unit, then its second, and so on.
 
-    def everyone(self, lanes: Column) -> Who:
+        With each come its positions in `lanes`.
+        """
+        slots, index = np.divmod(rows_of(chosen.ravel()), len(lanes))
+        return [(self.who(slots[own], lanes[index[own]]), index[own]) for own in in_turns(index)]
+
+    def everyone(self, lanes: Column, slots: Column | None = None) -> Who:
         """All its slots in these lanes at once, so that what is read is by (slot, lane)."""
-        slots = np.arange(self.slots)[:, None]
+        slots = (np.arange(self.slots) if slots is None else slots)[:, None]
         return Who(self.side, slots, lanes, slots * self.wounds.shape[1] + lanes)
 
 

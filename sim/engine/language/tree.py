@@ -41,17 +41,14 @@ def _tidy(value: Value) -> Value:
     return np.round(value, _DECIMALS) if np.asarray(value).dtype.kind == "f" else value
 
 
+_COMPARISONS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le}
+_COMPARISONS |= {">": operator.gt, ">=": operator.ge}
 OPERATIONS: dict[str, Callable[..., Value]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": lambda left, right: left / np.where(right == 0, 1, right),
-    "==": _compared(operator.eq),
-    "!=": _compared(operator.ne),
-    "<": _compared(operator.lt),
-    "<=": _compared(operator.le),
-    ">": _compared(operator.gt),
-    ">=": _compared(operator.ge),
+    **{op: _compared(holds) for op, holds in _COMPARISONS.items()},
     "min": lambda *values: reduce(np.minimum, values),
     "max": lambda *values: reduce(np.maximum, values),
     "abs": np.abs,
@@ -118,6 +115,10 @@ def bind(part: Any, known: Reader) -> Any:
     return apply("*" if part.op == "each" else part.op, *args)
 
 
+def may_hold(condition: Expr, **known: int) -> bool:
+    return bool(bind(condition, lambda asked: known.get(asked, name(asked))))
+
+
 def evaluate(expr: Expr, read: Reader, live: Value = True) -> Value:
     """The value of an expression without dice. A mistake counts only where `live` holds."""
     if not isinstance(expr, Node):
@@ -129,6 +130,34 @@ def evaluate(expr: Expr, read: Reader, live: Value = True) -> Value:
         then = evaluate(expr.args[1], read, live & holds)
         return np.where(holds, then, evaluate(expr.args[2], read, live & ~holds))
     return _operate(expr.op, tuple(evaluate(arg, read, live) for arg in expr.args), live)
+
+
+def test_of(condition: Expr) -> Callable[[Reader, Reader], Value]:
+    """`evaluate(condition) != 0`, several times sooner, as truths stay truths.
+
+    It takes two readers: one whose numbers may be too narrow for sums, and one for those.
+    """
+    if not isinstance(condition, Node):
+        return lambda *_: bool(condition)
+    op, args = condition
+    if op == "name":
+        return lambda narrow, _: _as_truth(narrow(args[0]))
+    if op == "if" and not may_fail(condition):
+        first, then, otherwise = map(test_of, args)
+        if args[1:] == (0, 1):
+            return lambda *read: np.logical_not(first(*read))
+        if args[1] == 1:
+            return lambda *read: first(*read) | otherwise(*read)
+        if args[2] == 0:
+            return lambda *read: first(*read) & then(*read)
+    if op in _COMPARISONS:
+        holds = _COMPARISONS[op]
+        return lambda _, read: holds(*(_tidy(evaluate(arg, read)) for arg in args))
+    return lambda _, read: evaluate(condition, read) != 0
+
+
+def _as_truth(value: Value) -> Value:
+    return value if getattr(value, "dtype", None) == np.dtype(bool) else value != 0
 
 
 def _operate(op: str, args: tuple[Value, ...], live: Value) -> Value:

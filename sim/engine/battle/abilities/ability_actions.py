@@ -27,6 +27,7 @@ from sim.engine.battle.actions import (
     Deed,
 )
 from sim.engine.battle.battle import Battle
+from sim.engine.battle.masks import rows_of
 from sim.engine.battle.play.prospects import Prospects
 from sim.engine.battle.state import Who
 
@@ -50,24 +51,18 @@ class AbilityAction:
                 *[AT_A_MARKER] * reaction.who.in_reach,
             ),
             loud=reaction.loud,
+            known_to=lambda battle, side: self.holdings.may_hold(battle, reaction.holder, side),
             requires=self._may_take,
             then=self._take,
             benefit=self._benefit,
         )
 
     def _bearers(self, battle: Battle[Any], who: Who) -> tuple[Column, Scene]:
-        scene = Scene(
-            battle,
-            who.side,
-            who.lanes,
-            {UNIT: who},
-            purpose=f"{self.reaction.holder.name} of side {who.side}",
-        )
-        if not self.holdings.slots(battle, self.reaction.holder, who.side):
-            return np.arange(0), scene.pick(np.arange(0))
-        held = self.holdings.of_unit(scene, self.reaction.holder, who, wielding=False)
-        rows = np.flatnonzero(held)
-        return rows, scene.knowing(**{X: held - 1}).pick(rows)
+        holder = self.reaction.holder
+        scene = Scene(battle, who.side, who.lanes, {UNIT: who}).rolling_for(holder.name)
+        held = self.holdings.of_unit(scene, holder, who, wielding=False)
+        rows = rows_of(held)
+        return rows, scene.knowing(**{X: held - 1}).only(rows)
 
     def _points(self, battle: Battle[Any], act: Activation) -> Value:
         if isinstance(self.reaction.points, int):
@@ -86,11 +81,11 @@ class AbilityAction:
         ):
             if rows.size and test != 1:
                 fit = (
-                    np.flatnonzero(firing.affordable(scene, self.reaction))
+                    rows_of(firing.affordable(scene, self.reaction))
                     if test is None
                     else scene.where(test)
                 )
-                rows, scene = rows[fit], scene.pick(fit)
+                rows, scene = rows[fit], scene.only(fit)
         return rows, scene
 
     def _may_take(self, battle: Battle[Any], act: Activation) -> Column:

@@ -20,7 +20,7 @@ from sim.engine.battle.abilities.parts import (
     Selector,
 )
 from sim.engine.battle.abilities.scenes import MARKERS, Scene
-from sim.engine.battle.masks import only
+from sim.engine.battle.masks import in_turns, only
 from sim.engine.battle.play.players import Player
 from sim.engine.battle.state import Who
 from sim.engine.language.tree import has_dice, names
@@ -49,16 +49,12 @@ def affordable(scene: Scene, reaction: Reaction) -> Column:
 
 
 def picks(scene: Scene, selector: Selector, worth: Callable[[Scene], Column]) -> Picks:
-    """All that fit, slot by slot; or, if the selector asks for one or a few, the best."""
+    """All that fit, in their list's order; or, if the selector asks for one or a few, the best."""
     found = [(rows, who) for rows, who in scene.candidates(selector) if rows.size]
     if selector.kind in ROLES:
         return found
     if not selector.one and selector.most is None:
-        return [
-            (rows[own], who.pick(own))
-            for rows, who in found
-            for own in (np.flatnonzero(who.slots == slot) for slot in np.unique(who.slots))
-        ]
+        return [(rows[own], who.pick(own)) for rows, who in found for own in in_turns(rows)]
     merits = [_merit(scene.pick(rows).cast(it=who), selector, worth) for rows, who in found]
     wanted = scene.column(1 if selector.most is None else selector.most)
     merits = [merit.astype(float) for merit in merits]
@@ -147,19 +143,22 @@ def use(scene: Scene, reaction: Reaction, chosen: Picks, firing: Firing, **told:
         for effect in reaction.happenings:
             for _, some in _recipients(one, effect):
                 if (held := some.where(effect.when)).size:
-                    KINDS[effect.verb].apply(some.pick(held), effect, firing)
+                    KINDS[effect.verb].apply(some.only(held), effect, firing)
 
 
 def _with_it(scene: Scene, rows: Column, who: Who | None) -> Scene:
-    some = scene if len(rows) == scene.size and not (np.diff(rows) < 0).any() else scene.pick(rows)
+    whole = len(rows) == scene.size and (rows[1:] > rows[:-1]).all()
+    some = scene if whole else scene.pick(rows)
     return some if who is None else some.cast(it=who)
 
 
 def _recipients(scene: Scene, effect: Happening) -> list[tuple[Column, Scene]]:
     if effect.verb in FOR_THE_SIDE:
         return [(np.arange(scene.size), scene)]
-    if effect.origin == SUBJECT:
-        scene = scene.cast(**{SUBJECT: scene.roles[IT]} if IT in scene.roles else {})
+    if effect.origin == SUBJECT and IT in scene.roles:
+        scene = scene.cast(**{SUBJECT: scene.roles[IT]})
+    if effect.to.kind in ROLES:
+        return [(np.arange(scene.size), scene.cast(it=scene.roles[effect.to.kind]))]
     found = picks(scene, effect.to, lambda one: _effect_worth(one, effect))
     return [(rows, _with_it(scene, rows, who)) for rows, who in found]
 
@@ -167,6 +166,8 @@ def _recipients(scene: Scene, effect: Happening) -> list[tuple[Column, Scene]]:
 def _effect_worth(scene: Scene, effect: Happening) -> Column:
     """An effect that hangs on a roll counts for half."""
     worth = np.broadcast_to(KINDS[effect.verb].worth(scene, effect), scene.size)
+    if effect.when == 1:
+        return worth
     if has_dice(effect.when) or ROLL in names(effect.when):
         return np.asarray(worth / 2)
     return only(worth, scene.column(effect.when) != 0)

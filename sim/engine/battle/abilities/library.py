@@ -28,7 +28,7 @@ from sim.engine.fields import choose
 from sim.engine.keywords import Printed
 from sim.engine.language.checking import new_name
 from sim.engine.language.terms import Term, identifier
-from sim.engine.language.tree import Expr, bind, name, names
+from sim.engine.language.tree import may_hold, name, names
 
 _MOST_X = 99
 _ABOUT_LOSSES = {f"enemy.{word}" for word in ("units", "units_lost", "points_lost", "wounds_left")}
@@ -194,7 +194,7 @@ class Library:
             if reaction.holder.mission != mission or not about:
                 continue
             for round_ in [last] if trigger == "battle ends" else range(1, last + 1):
-                if _may_hold(reaction.when, round=round_, last_round=last):
+                if may_hold(reaction.when, round=round_, last_round=last):
                     counting |= {round_, round_ - trigger.endswith(" starts")}
         return self._counting.setdefault((mission, last), frozenset(counting))
 
@@ -323,10 +323,6 @@ class Library:
         yield from (one.subject for one in happenings if one.verb == "give_token")
         grants = (c.subject for c in self.changes if c.holder is holder and c.verb == "grant")
         yield from (subject for subject in grants if isinstance(subject, str))
-
-
-def _may_hold(condition: Expr, **known: int) -> bool:
-    return bool(bind(condition, lambda asked: known.get(asked, name(asked))))
 
 
 def _included(label: str, missions: Mapping[str, syntax.Mission]) -> list[str]:

@@ -1,7 +1,6 @@
 """The moment at which an ability is asked about: who is there, and what names mean."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -26,49 +25,93 @@ from sim.engine.battle.board.geometry import zone_cells
 from sim.engine.battle.board.maps import Layout
 from sim.engine.battle.board.sight import CONTACT, COVER, NO_GAP, OBSCURED, VISIBLE, Sight
 from sim.engine.battle.legality import times_used
-from sim.engine.battle.masks import count
+from sim.engine.battle.masks import count, rows_of
 from sim.engine.battle.state import NOTHING, Who
-from sim.engine.language.tree import Expr, Node, evaluate, has_dice
+from sim.engine.language.tree import Expr, Node, evaluate, has_dice, test_of
 
 MARKERS = 2  # in place of a side, where a `Who` is a marker
 CLAIM = "<claimed by>"  # a token on a marker: the side plus 1
 ACTIVE = "<active>"
 LAST_ACTIVE = "<last active in round>"
+_NO_ROWS = np.arange(0)
 _BY_TERRAIN = 1  # inches
 _SEEN = {"visible": VISIBLE, "exposed": VISIBLE, "has_cover": COVER, "is_obscured": OBSCURED}
 _DID = {"moved": MOVING, "charged": CHARGING, "attacked": ATTACKING}
 
 
-@dataclass
+class _Picked(dict[str, Any]):
+    """Some rows of a scene's roles or facts. Most are never read, so each is cut when it is."""
+
+    __slots__ = ("_index", "_whole")
+
+    def __init__(self, whole: Mapping[str, Any], index: Column) -> None:
+        self._whole, self._index = whole, index
+
+    def __missing__(self, key: str) -> Any:
+        value = self._whole[key]
+        if isinstance(value, Who):
+            value = value.pick(self._index)
+        self[key] = value = value[self._index] if isinstance(value, np.ndarray) else value
+        return value
+
+    def __contains__(self, key: object) -> bool:
+        return dict.__contains__(self, key) or key in self._whole
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self[key] if key in self else default  # noqa: SIM401
+
+    def __or__(self, more: Any) -> Any:
+        both = _Picked(self._whole, self._index)
+        both.update(self.items())
+        both.update(more)
+        return both
+
+
 class Scene:
     """Each row is one case. A lane may have several rows, unless something is rolled or done."""
 
-    battle: Battle[Any]
-    side: int  # whose ability it is
-    lanes: Column
-    roles: dict[str, Who] = field(default_factory=dict)
-    facts: dict[str, Value] = field(default_factory=dict)
-    kind: str | None = None  # of the attack, whose weapon is the fact `weapon`
-    purpose: str = ""  # keys its dice
+    __slots__ = ("battle", "facts", "kind", "lanes", "purpose", "roles", "side", "size")
 
-    @property
-    def size(self) -> int:
-        return len(self.lanes)
+    def __init__(
+        self,
+        battle: Battle[Any],
+        side: int,  # whose ability it is
+        lanes: Column,
+        roles: dict[str, Who] | None = None,
+        facts: dict[str, Value] | None = None,
+        kind: str | None = None,  # of the attack, whose weapon is the fact `weapon`
+        purpose: str = "",  # keys its dice
+    ) -> None:
+        self.battle, self.side, self.lanes, self.size = battle, side, lanes, len(lanes)
+        self.roles = {} if roles is None else roles
+        self.facts = {} if facts is None else facts
+        self.kind, self.purpose = kind, purpose
 
     def pick(self, index: Column) -> "Scene":
-        roles = {role: who.pick(index) for role, who in self.roles.items()}
-        facts = {k: v[index] if isinstance(v, np.ndarray) else v for k, v in self.facts.items()}
-        return replace(self, lanes=self.lanes[index], roles=roles, facts=facts)
+        roles, facts = _Picked(self.roles, index), _Picked(self.facts, index)
+        return self._with(self.side, self.lanes[index], roles, facts)
 
     def only(self, rows: Column) -> "Scene":
         """As `pick`, for rows that are in order and each there once."""
         return self if len(rows) == self.size else self.pick(rows)
 
     def cast(self, **roles: Who) -> "Scene":
-        return replace(self, roles=self.roles | roles)
+        return self._with(self.side, self.lanes, self.roles | roles, self.facts)
+
+    def of_side(self, side: int) -> "Scene":
+        return self if side == self.side else self._with(side, self.lanes, self.roles, self.facts)
+
+    def rolling_for(self, name: str) -> "Scene":
+        """With the dice of the ability that has this name."""
+        scene = self._with(self.side, self.lanes, self.roles, self.facts)
+        scene.purpose = f"{name} of side {self.side}"
+        return scene
 
     def knowing(self, **facts: Value) -> "Scene":
-        return replace(self, facts=self.facts | facts)
+        return self._with(self.side, self.lanes, self.roles, self.facts | facts)
+
+    def _with(self, side: int, lanes: Column, roles: Any, facts: Any) -> "Scene":
+        return Scene(self.battle, side, lanes, roles, facts, self.kind, self.purpose)
 
     def value(self, expr: Expr) -> Value:
         """By row, or one number for all. Dice are really rolled."""
@@ -77,7 +120,11 @@ class Scene:
         return evaluate(self._rolled(expr, True) if _has_dice(expr) else expr, self.read)
 
     def column(self, expr: Expr) -> Column:
-        return np.broadcast_to(self.value(expr), self.lanes.shape)
+        return self._by_row(self.value(expr))
+
+    def _by_row(self, value: Value) -> Column:
+        by_row = isinstance(value, np.ndarray) and value.ndim
+        return value if by_row else np.full(self.size, value)
 
     def guess(self, expr: Expr) -> Column:
         """With each die at its mean."""
@@ -85,17 +132,27 @@ class Scene:
 
     def where(self, condition: Expr) -> Column:
         """The rows in which it holds. What follows an `and` is read only where it matters."""
-        if isinstance(condition, Node) and condition.op == "if" and not _has_dice(condition):
-            first, then, otherwise = condition.args
-            if otherwise == 0:
-                rows = self.where(first)
-                return rows[self.only(rows).where(then)] if rows.size else rows
-        return np.flatnonzero(self.column(condition))
+        scene, rows = self, None
+        for test in _tests(condition):
+            holds = scene.value(condition) if test is None else test(scene._as_kept, scene.read)
+            if not (isinstance(holds, np.ndarray) and holds.ndim):
+                if holds:
+                    continue
+                return _NO_ROWS
+            if not (fit := rows_of(holds)).size:
+                return fit
+            if fit.size < scene.size:
+                rows = fit if rows is None else rows[fit]
+                scene = self.pick(rows)
+        return np.arange(self.size) if rows is None else rows
 
     def read(self, asked: str) -> Value:
-        value = self.facts[asked] if asked in self.facts else _reader(asked)(self)
+        value = self._as_kept(asked)
         narrow = isinstance(value, np.ndarray) and value.dtype.kind in "biu"
         return value.astype(np.int32) if narrow else value
+
+    def _as_kept(self, asked: str) -> Value:
+        return self.facts[asked] if asked in self.facts else _reader(asked)(self)
 
     def matches(self, selector: Selector, candidate: Who) -> Column:
         """Whether each candidate fits, but for `where`. They are by row, or by (slot, row)."""
@@ -145,13 +202,12 @@ class Scene:
             )
             slots = np.arange(many)[:, None]
             everyone = Who(side, slots, self.lanes, slots * self.battle.batch.size + self.lanes)
-            slots, rows = np.nonzero(self.matches(selector, everyone))
-            who = Who(
-                side, slots, self.lanes[rows], slots * self.battle.batch.size + self.lanes[rows]
-            )
+            slots, rows = np.divmod(rows_of(self.matches(selector, everyone).ravel()), self.size)
+            lanes = self.lanes[rows]
+            who = Who(side, slots, lanes, slots * self.battle.batch.size + lanes)
             if selector.where != 1 and rows.size:
                 fit = self.pick(rows).cast(it=who).where(selector.where)
-                rows, who = rows[fit], who.pick(fit)
+                rows, who = (rows, who) if fit.size == rows.size else (rows[fit], who.pick(fit))
             found.append((rows, who))
         return found
 
@@ -192,6 +248,16 @@ def marker_tokens(battle: Battle[Any], key: str) -> Column:
 @lru_cache(maxsize=4096)
 def _has_dice(expr: Expr) -> bool:
     return has_dice(expr)
+
+
+@lru_cache(maxsize=4096)
+def _tests(condition: Expr) -> tuple[Any, ...]:
+    """One for each part of an `and`; or None for the whole, if it rolls."""
+    if _has_dice(condition):
+        return (None,)
+    if isinstance(condition, Node) and condition.op == "if" and condition.args[2] == 0:
+        return _tests(condition.args[0]) + _tests(condition.args[1])
+    return (test_of(condition),)
 
 
 @lru_cache(maxsize=4096)
@@ -267,10 +333,31 @@ def _inches(sight: Sight) -> Column:
     return np.where(sight.gap == NO_GAP, 999, sight.gap / 2)
 
 
+def _full(battle: Battle[Any], who: Who) -> Column:
+    return battle.catalogue.full_wounds.take(battle.profile(who))
+
+
+_OF_A_UNIT: dict[str, Callable[[Battle[Any], Who], Value]] = {
+    "wounds_left": Battle.wounds,
+    "starting_wounds": _full,
+    "damage_taken": lambda battle, who: _full(battle, who) - battle.wounds(who),
+    "inches_moved": lambda battle, who: battle.tokens(memory_of(INCHES), who),
+    "engaged": Battle.engaged,
+    "ready": lambda battle, who: battle.forces[who.side].ready.take(who.at),
+    "active": lambda battle, who: battle.tokens(ACTIVE, who) > 0,
+    "in_reserve": lambda b, who: (b.cells(who) == b.board.off) & (b.wounds(who) > 0),
+    "at_marker": lambda battle, who: battle.forces[who.side].markers.take(who.at) > 0,
+    "carrying": markers.carries,
+    "points": lambda battle, who: np.nan_to_num(_points(battle, who.side).take(who.at)),
+}
+
+
 def _of_a_unit(scene: Scene, who: Who, word: str) -> Value:
     if who.side == MARKERS:
         return _of_a_marker(scene, who, word)
-    battle, force = scene.battle, scene.battle.forces[who.side]
+    battle = scene.battle
+    if word in _OF_A_UNIT:
+        return _OF_A_UNIT[word](battle, who)
     if word in _DID:
         return battle.tokens(memory_of(_DID[word]), who) > 0
     if word == "distance" or word in _SEEN:
@@ -278,23 +365,10 @@ def _of_a_unit(scene: Scene, who: Who, word: str) -> Value:
         if word == "exposed":
             return battle.is_exposed(who, sight)
         return _inches(sight) if word == "distance" else sight.has(_SEEN[word])
-    readers: dict[str, Callable[[], Value]] = {
-        "wounds_left": lambda: battle.wounds(who),
-        "starting_wounds": lambda: battle.catalogue.full_wounds.take(battle.profile(who)),
-        "damage_taken": lambda: readers["starting_wounds"]() - battle.wounds(who),
-        "inches_moved": lambda: battle.tokens(memory_of(INCHES), who),
-        "activated": lambda: battle.tokens(LAST_ACTIVE, who) == scene.read("round"),
-        "engaged": lambda: battle.engaged(who),
-        "ready": lambda: force.ready.take(who.at),
-        "active": lambda: battle.tokens(ACTIVE, who) > 0,
-        "friendly": lambda: int(who.side == scene.side),
-        "in_reserve": lambda: (battle.cells(who) == battle.board.off) & (battle.wounds(who) > 0),
-        "at_marker": lambda: force.markers.take(who.at) > 0,
-        "carrying": lambda: markers.carries(battle, who),
-        "points": lambda: np.nan_to_num(_points(battle, who.side).take(who.at)),
-    }
-    if word in readers:
-        return readers[word]()
+    if word == "activated":
+        return battle.tokens(LAST_ACTIVE, who) == scene.read("round")
+    if word == "friendly":
+        return int(who.side == scene.side)
     ground = ground_of(battle, word, who.side)
     return ground.take(battle.cells(who))
 

@@ -7,7 +7,7 @@ bearers in the order of their side's list.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -39,12 +39,14 @@ from sim.engine.battle.actions import (
 )
 from sim.engine.battle.battle import Battle
 from sim.engine.battle.board.sight import COVER
-from sim.engine.battle.masks import select
-from sim.engine.battle.profiles import RANGED
+from sim.engine.battle.masks import rows_of, select
+from sim.engine.battle.profiles import MELEE, RANGED
 from sim.engine.battle.referee import EXTRA_COST, FORBIDDEN, TIMES, Altered, Granted, InHand, Strike
 from sim.engine.battle.state import Who
 from sim.engine.language.terms import identifier
+from sim.engine.language.tree import Expr, may_hold
 
+_Part = TypeVar("_Part", Change, Reaction)
 _COUNTED = "<counted>"
 _SO_FAR = {"moved": MOVING, "charged": CHARGING}
 
@@ -62,13 +64,17 @@ class Umpire:
             self._by_verb[change.verb].append(change)
             if change.verb == "stat" and change.subject[2].on_board and not change.needs_attack:
                 self._by_stat[change.subject[2].key].append(change)
-        self._on_dice = [change for change in holdings.changes if change.roles]
-        self._on_aim = [c for c in self._on_dice if _subject_of(c) in library.game.aiming]
+        self._on_dice = {
+            kind: [c for c in holdings.changes if c.roles and _may_suit(c.when, kind)]
+            for kind in (RANGED, MELEE)
+        }
+        self._on_aim = [c for c in self._on_dice[RANGED] if _subject_of(c) in library.game.aiming]
         self.aims = bool(self._on_aim)
         self._standing = [
-            c
+            replace(c, when=1) if c.needs_attack or c.needs_weapon else c
             for c in holdings.changes
-            if not (c.roles and c.needs_attack) and c.holder.key[0] != "<"
+            if not c.roles or (c.verb == "stat" and c.subject[2].on_board and not c.needs_attack)
+            if c.holder.key[0] != "<"
         ]
         self._rulings: dict[tuple[str, Action], list[Change]] = {}
         self._granted: list[Granted] = []
@@ -95,10 +101,14 @@ class Umpire:
         """Within a change to a stat, that stat reads as printed."""
         if stat not in self._by_stat or stat in self._reading:
             return value
+        kind = self._by_stat[stat][0].subject[2].kind
+        dtype = bool if kind == "truth" else np.float32 if kind == "fraction" else np.int16
+        if not (changes := self._reaching(battle, self._by_stat[stat], who.side)):
+            return np.maximum(value, 0).astype(dtype)
         scene = _about(battle, _flat(who))
         values = value.astype(np.float32).ravel()
         self._reading.append(stat)
-        for change in self._by_stat[stat]:
+        for change in changes:
             unchanged = np.ones(scene.size, bool)  # one ability from two bearers counts once
             for rows, found in self.holdings.reached(change, scene):
                 if change.becomes is None:
@@ -107,20 +117,17 @@ class Umpire:
                 else:
                     values[rows] = found.knowing(**{USUAL: values[rows]}).value(change.becomes)
         self._reading.pop()
-        kind = self._by_stat[stat][0].subject[2].kind
-        dtype = bool if kind == "truth" else np.float32 if kind == "fraction" else np.int16
-        return values.clip(0, 9999).astype(dtype).reshape(value.shape)
+        return np.minimum(np.maximum(values, 0), 9999).astype(dtype).reshape(value.shape)
 
     def ruling(
         self, battle: Any, aspect: str, action: Action, who: Who, weapon: InHand | None = None
     ) -> Value:
-        if not (changes := self._about_action(aspect, action)):
+        if not (changes := self._reaching(battle, self._about_action(aspect, action), who.side)):
             return 0
         scene, total = _about(battle, who), np.zeros(who.size, np.float32)
         if weapon is not None:
-            scene = replace(
-                scene.cast(attacker=who), kind=weapon[0].kind, facts={"weapon": weapon[1]}
-            )
+            roles, facts = {IT: who, ATTACKER: who}, {"weapon": weapon[1]}
+            scene = Scene(battle, who.side, who.lanes, roles, facts, weapon[0].kind)
         for change in changes:
             if aspect == EXTRA_COST and change.needs_weapon != (weapon is not None):
                 continue  # what a weapon costs comes on top of what its action does
@@ -216,14 +223,17 @@ class Umpire:
             if trigger in self._by_trigger:
                 self._fire(trigger, _in_attack(battle, strike, role))
         told: dict[tuple[str, int], Column] = {}
-        for change in self._on_dice:
+        scenes = {role: _in_attack(battle, strike, role) for role in (ATTACKER, TARGET)}
+        for change in self._on_dice[strike.kind]:
             for role in change.roles:
-                scene = _in_attack(battle, strike, role)
+                if not self.holdings.may_reach(battle, change, (scene := scenes[role]).side):
+                    continue
                 where, x = np.zeros(scene.size, bool), np.zeros(scene.size, np.float32)
                 for rows, some in self.holdings.reached(change, scene):
                     x[rows], where[rows] = some.value(change.amount), True
                     self._count(some, change, rows, told, scene.size)
-                    _tell(battle, some.roles[IT], change, some.column(some.facts[X]))
+                    if battle.log:
+                        _tell(battle, some.roles[IT], change, some.column(some.facts[X]))
                 if where.any():
                     found.append(Altered(change, role, where, x))
         return found
@@ -268,6 +278,9 @@ class Umpire:
         shown = [holder for holder in self.holdings.in_play if not holder.hidden]
         return {(f.side, h.name): f.pool(firing.uses_of(h)) for h in shown for f in battle.forces}
 
+    def _reaching(self, battle: Any, parts: Sequence[_Part], side: int) -> list[_Part]:
+        return [part for part in parts if self.holdings.may_reach(battle, part, side)]
+
     def _about_action(self, aspect: str, action: Action) -> list[Change]:
         if (aspect, action) not in self._rulings:
             tags = {words.ANY_ACTION, *action.counts_as}
@@ -281,41 +294,34 @@ class Umpire:
         """A side's ability fires once for an event, however many of its units could bear it."""
         battle = scene.battle
         for reaction in self._by_trigger[trigger]:
-            done, fired = Firing(reaction.holder), np.zeros((2, battle.batch.size), bool)
+            done, fired = Firing(reaction.holder), None
             for _, found in self.holdings.reached(reaction, scene):
-                if reaction.holder.is_a_sides:
-                    found = found.pick(np.flatnonzero(~fired[found.side].take(found.lanes)))
-                fired[found.side, self._try(found, reaction, done)] = True
-            self._finish(battle, reaction, done, fired[0] | fired[1])
+                if reaction.holder.is_a_sides and fired is not None:
+                    found = found.only(rows_of(~fired[found.side].take(found.lanes)))
+                if (lanes := self._try(found, reaction, done)).size:
+                    fired = np.zeros((2, battle.batch.size), bool) if fired is None else fired
+                    fired[found.side, lanes] = True
+            if fired is not None:
+                self._finish(battle, reaction, done, fired[0] | fired[1])
 
     def _at_a_moment(
         self, battle: Any, reaction: Reaction, side: int, lanes: Column
     ) -> list[Scene]:
         """A unit in reserve has its abilities too."""
         holder, scene = reaction.holder, Scene(battle, side, lanes)
-        if holder.is_a_sides:
-            held = [(scene, self.holdings.of_side(battle, holder, side, lanes))]
-        else:
-            units = [
-                battle.forces[side].who(slot, lanes)
-                for slot in self.holdings.slots(battle, holder, side)
-            ]
-            held = [
-                (
-                    scene.cast(unit=u),
-                    self.holdings.of_unit(scene, holder, u, wielding=False)
-                    * (battle.wounds(u) > 0),
-                )
-                for u in units
-            ]
-        return [one.knowing(**{X: x - 1}).pick(np.flatnonzero(x)) for one, x in held if x.any()]
+        if not (lanes.size and self.holdings.may_hold(battle, holder, side)):
+            return []
+        if not holder.is_a_sides:
+            return self.holdings.bearers(scene, holder)
+        held = self.holdings.of_side(battle, holder, side, lanes)
+        return [scene.knowing(**{X: held - 1}).only(rows_of(held))]
 
     def _try(self, scene: Scene, reaction: Reaction, done: Firing) -> Column:
         """Use it wherever it may be used and is wanted. Returns those lanes."""
-        scene = replace(scene, purpose=f"{reaction.holder.name} of side {scene.side}")
-        scene = scene.pick(np.flatnonzero(firing.affordable(scene, reaction)))
+        scene = scene.only(rows_of(firing.affordable(scene, reaction)))
+        scene = scene.rolling_for(reaction.holder.name)
         for test in (reaction.when, 1 if reaction.use_when is None else reaction.use_when):
-            scene = scene.pick(scene.where(test)) if scene.size and test != 1 else scene
+            scene = scene.only(scene.where(test)) if scene.size and test != 1 else scene
         if not scene.size:
             return scene.lanes
         chosen, wanted = firing.subjects(scene, reaction), np.zeros(scene.size, bool)
@@ -360,19 +366,14 @@ class Umpire:
     def _take_stock(self, battle: Battle[Any], who: Who, *, again: bool) -> None:
         """Count and tell the changes that hold for the active units, once an activation."""
         scene, told = _about(battle, who), dict[tuple[str, int], Column]()
-        for change in self._standing:
-            if change.roles and not (change.verb == "stat" and change.subject[2].on_board):
-                continue
-            asked = (
-                replace(change, when=1) if change.needs_attack or change.needs_weapon else change
-            )
-            for rows, found in self.holdings.reached(asked, scene):
+        for change in self._reaching(battle, self._standing, who.side):
+            for rows, found in self.holdings.reached(change, scene):
                 token = f"{_COUNTED} {change.number}"
                 fresh = np.flatnonzero(battle.tokens(token, found.roles[IT]) == 0)
                 battle.set_tokens(token, found.roles[IT], 1)
                 self._count(found.pick(fresh), change, rows[fresh], told, who.size)
             if battle.log:
-                self._tell_if_new(scene, asked)
+                self._tell_if_new(scene, change)
             if again and f"{_COUNTED} {change.number}" in battle.forces[who.side].tokens:
                 battle.set_tokens(f"{_COUNTED} {change.number}", who, 0)
 
@@ -408,6 +409,10 @@ def _tell(battle: Battle[Any], who: Who, change: Change, x: Column) -> None:
     if battle.log and change.holder.key[0] != "<" and not change.holder.hidden:
         text = "{name} applies to {unit}: {change}"
         battle.tell("ability", who, text, name=change.holder.name, change=with_x(change.told, x))
+
+
+def _may_suit(condition: Expr, kind: str) -> bool:
+    return may_hold(condition, melee=int(kind == MELEE), ranged=int(kind == RANGED))
 
 
 def _subject_of(change: Change) -> str:

@@ -8,7 +8,7 @@ from sim.dice import Column, Value
 from sim.games.killteam.duel import Fighter, is_too_large, solve_duel
 from sim.games.killteam.fighting import Combatant, Hand, fighter_of, spend_successes
 
-_WOUNDS_STEP = 8  # tables are made for a round number of wounds, so that many fighters share one
+_WOUNDS_STEP = 16  # tables are made for a round number of wounds, so that many fighters share one
 
 
 def rounded_up(wounds: Column) -> Column:

@@ -146,11 +146,10 @@ class LegionRuleset(Ruleset[Constants]):
         survivors = battle.forces[who.side].wounds.take(who.lanes, axis=1).any(axis=0)
         battle.state.playing[who.lanes] &= survivors
 
-    def control(self, battle: Battle[Constants], side: int) -> Column:
+    def control(self, battle: Battle[Constants], who: Who) -> Column:
         """Panicked units do not count."""
-        force, counts = battle.forces[side], battle.stats("control", side).copy()
-        who = force.who(*np.nonzero((force.markers > 0) & (force.token("suppression") > 1)))
-        counts.put(who.where(panicked(battle, who)).at, 0)
+        counts, shaken = battle.stat("control", who), battle.tokens("suppression", who) > 1
+        counts[shaken] *= ~panicked(battle, who.where(shaken))
         return counts
 
     def bounties(self, armies: Sequence[Sequence[Muster]], side: int) -> Sequence[float]:
