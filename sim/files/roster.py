@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.engine import Game, ScenarioError
-from sim.engine.battle.abilities.clauses import split_value
+from sim.engine.battle.abilities.verbs import split_value
 from sim.engine.contract import RuleText
 from sim.engine.errors import Problem, fold, shown, suggestion
 from sim.engine.fields import read_number

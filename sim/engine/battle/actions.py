@@ -100,6 +100,7 @@ class Activation(ByLane):
     furthest: int | None = None  # inches that any move may go
     reach: int | None = None  # inches that any move goes, in place of its own distance
     unhindered: bool = False  # its moves ignore difficult ground
+    may_end: Callable[[Who, Column], Column] | None = None  # whether its move may, in these cells
     target: Column | None = None  # the only enemy slot that may be attacked
     taken: dict[str, Column] = field(default_factory=dict)  # how often, by name and tag
     barred: dict[str, Column] = field(default_factory=dict)

@@ -33,7 +33,7 @@ from sim.engine.battle.play.outlook import Outlook
 from sim.engine.battle.play.prospects import Prospects
 from sim.engine.battle.play.targeting import Pointed, best_fight
 from sim.engine.battle.profiles import RANGED
-from sim.engine.battle.referee import CANCELLED, GOES_NEXT, MOST_DEPTH, Granted
+from sim.engine.battle.referee import CANCELLED, GOES_NEXT, LAST_ACT, MOST_DEPTH, Granted
 from sim.engine.battle.state import Who
 from sim.engine.scheduler import Process
 
@@ -122,6 +122,7 @@ def settle(battle: Battle[Any], depth: int = 0) -> Process:
         for force in battle.forces:
             force.upset[act.who.lanes] = True
         yield from take_actions(battle, act, partial(_announce, battle, name))
+        battle.take_off(granted.who.where(battle.tokens(LAST_ACT, granted.who) > 0))
         for force in battle.forces:
             force.upset[act.who.lanes] = True
 
@@ -131,7 +132,7 @@ def _together(granted: list[Granted]) -> list[Granted]:
     merged = granted[:1]
     for name, act in granted[1:]:
         last = merged[-1].act
-        terms = [(one.who.side, one.allowed, one.reach, one.target is None) for one in (last, act)]
+        terms = [(a.who.side, a.allowed, a.reach, a.may_end, a.target is None) for a in (last, act)]
         if (
             name != merged[-1].name
             or terms[0] != terms[1]

@@ -17,7 +17,7 @@ from sim.engine.battle.board.sight import COVER, OBSCURED, VISIBLE, Sight, board
 from sim.engine.battle.field import Field, Wounding, mustered
 from sim.engine.battle.policies import Policy
 from sim.engine.battle.profiles import RANGED, Catalogue, Muster, Profile, Span
-from sim.engine.battle.referee import Referee
+from sim.engine.battle.referee import LAST_ACT, Referee
 from sim.engine.battle.state import State, Who
 from sim.engine.battle.witness import Witness
 from sim.engine.scheduler import Batch, Process
@@ -239,9 +239,16 @@ class Battle(Field, Generic[Rules]):
     def _remove(self, wounding: Wounding) -> None:
         victims, lost, left, by, _ = wounding
         index = np.flatnonzero((left == 0) & (lost > 0))
+        if LAST_ACT in self.forces[victims.side].tokens:  # it has fallen once already
+            again = self.tokens(LAST_ACT, victims.pick(index)) > 0
+            self.take_off(victims.pick(index[again]))
+            index = index[~again]
         for trigger in (WOULD_FALL, FALLS, None):
             who = victims.pick(index)
-            index = index[(self.wounds(who) == 0) & (self.cells(who) != self.board.off)]
+            falling = (self.wounds(who) == 0) & (self.cells(who) != self.board.off)
+            if LAST_ACT in self.forces[who.side].tokens:
+                self.set_tokens(LAST_ACT, who.where(~falling), 0)
+            index = index[falling]
             if not index.size:
                 return
             if trigger:
@@ -250,6 +257,18 @@ class Battle(Field, Generic[Rules]):
         who = victims.pick(index)
         if by is not None:
             self.forces[by.side].kills.ravel()[by.at[index]] += 1
+        lingers = self.tokens(LAST_ACT, who) > 0
+        if lingers.any():  # only a unit with a wound can act
+            self.heal(who.where(lingers), 1)
+        self.take_off(who.where(~lingers))
+
+    def take_off(self, who: Who) -> None:
+        """Remove units whose fall is settled."""
+        if not who.size:
+            return
+        if LAST_ACT in self.forces[who.side].tokens:
+            self.set_tokens(LAST_ACT, who, 0)
+            self._set_wounds(who, np.zeros(who.size, np.int16))
         self.drop_marker(who)
         self.ruleset.falling(self, who)
         self.tell("removed", who, self.ruleset.removal)

@@ -1,6 +1,7 @@
 """Two forces on a board: what moving, wounding, healing and removing do to them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -148,6 +149,19 @@ class Field:
             for who, lanes in force.each(force.started, self.batch.lanes):
                 cells = ways[chosen[lanes], who.slots]
                 self.set_up(who, cells, "deploy", "{unit} deploys at {at}")
+
+    @contextmanager
+    def supposing(self, who: Who, cells: Column) -> Iterator[None]:
+        """For a question about where units might go. Who is engaged does not change."""
+        force = self.forces[who.side]
+        here, reach = force.cell.take(who.at), force.markers.take(who.at)
+        force.cell.put(who.at, cells)
+        force.markers.put(who.at, self._in_reach(cells, who.lanes))
+        try:
+            yield
+        finally:
+            force.cell.put(who.at, here)
+            force.markers.put(who.at, reach)
 
     def set_up(self, who: Who, cells: Column, event: str, text: str, **fields: Any) -> None:
         """Put units on the table without a move, from reserve or from anywhere else."""

@@ -16,7 +16,9 @@ from sim.engine.battle.referee import (
     EXTRA_COST,
     EXTRA_INCHES,
     FORBIDDEN,
+    HIDE,
     HIDING,
+    REQUIRED,
     TIMES,
     despite,
 )
@@ -37,7 +39,7 @@ class _Rulings(NamedTuple):
 class Legality:
     """Answers are masks over the activation's lanes, and hold until it next acts.
 
-    While a unit is `choosing_stance`, it counts as not hiding.
+    While a unit is `choosing_stance`, it counts as not hiding, unless it must.
     """
 
     def __init__(
@@ -54,6 +56,19 @@ class Legality:
         self._inches: dict[Action, Column] = {}
         self._weapons: dict[int, _Rulings] = {}
         self._rulings: dict[tuple[str, Action], Value] = {}
+        if choosing_stance:
+            self.hiding = self.stance(self.hiding)
+
+    def stance(self, hides: Value) -> Value:
+        """Whether the unit hides, if that is its wish. An ability may settle it."""
+        never, always = (self._ruling(aspect, HIDE) for aspect in (FORBIDDEN, REQUIRED))
+        if isinstance(never, np.ndarray) or isinstance(always, np.ndarray):
+            return (hides | (always > 0)) & (never == 0)
+        return hides
+
+    def waives(self, obstacle: str, action: Action) -> Value:
+        """Where an ability lets the action be taken despite the obstacle."""
+        return self._ruling(despite(obstacle), action) > 0
 
     def can(self, *plan: Action) -> Column:
         """Whether the unit may take these actions, one after another."""
@@ -167,9 +182,8 @@ class Legality:
         return self._rulings[aspect, action]
 
     def _unless(self, obstacle: str, action: Action, clear: Value) -> Value:
-        """Where the way is `clear`, or an ability lets the action be taken despite the obstacle."""
-        waived = self._ruling(despite(obstacle), action)
-        return clear | (waived > 0) if isinstance(waived, np.ndarray) else clear
+        waived = self.waives(obstacle, action)
+        return clear | waived if isinstance(waived, np.ndarray) else clear
 
     def _can(self, plan: tuple[Action, ...]) -> Column:
         *before, action = plan

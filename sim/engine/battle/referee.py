@@ -19,6 +19,10 @@ ENGAGED, HIDING = "engaged", "hiding"  # with the names of actions, what it may 
 CANCELLED, GOES_NEXT = "<its action is cancelled>", "<goes next>"
 MOST_DEPTH = 8  # of free actions that grant free actions
 
+TIED_UP = "friends in the melee"  # what a shot may be taken despite
+LAST_ACT = "<falls after its free action>"  # a token
+HIDE = Action(HIDING)  # a stance and no action, but abilities rule on it in the same way
+
 InHand = tuple[Rack, Column]
 
 
@@ -31,8 +35,8 @@ class Altered(NamedTuple):
 
     change: Any
     role: str  # "attacker" or "target": whose ability it is
-    where: Value
-    x: Value
+    where: Column
+    x: Column
 
 
 class Strike(NamedTuple):
@@ -79,6 +83,9 @@ class Referee(Protocol):
 
     def protected(self, battle: Any, kind: str, who: Who) -> Column | None:
         """By (enemy, lane): those that these units may not attack in this way."""
+
+    def doomed(self, battle: Any, who: Who) -> Value:
+        """Whether an ability will remove these units as their activation ends."""
 
     def fire(self, battle: Any, trigger: str, who: Who, **facts: Value) -> None:
         """Something has happened to these units."""

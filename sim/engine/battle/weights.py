@@ -63,6 +63,8 @@ class Weights:
     distance: Value = _knob(0.2, "makes the enemy move to shoot", "ignores the enemy's range")
     crossfire: Value = _knob(0.5, "avoids crossfire", "minds only the worst threat")
     aftermath: Value = _knob(0.3, "minds where a charge leaves it", "charges into the open")
+    outflanked: Value = _knob(0.2, "fears a move round its cover", "trusts to cover where it hides")
+    sneaking: Value = _knob(0, "weighs moving up under cover", "takes the direct way")
     watchfulness: Value = _knob(2, "stays unhidden, to react", "hides whenever it can")
 
     # The score and the rounds left.

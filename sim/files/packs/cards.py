@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from sim.engine import Notice, Printed, Unit
-from sim.engine.battle.abilities.clauses import split_value
+from sim.engine.battle.abilities.verbs import split_value
 from sim.engine.errors import fold
 from sim.engine.fields import listed
 from sim.files.document import Fields

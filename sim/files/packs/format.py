@@ -6,9 +6,9 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from sim.engine import Flag, Game, Model, OneOf, ScenarioError, Text, Whole
-from sim.engine.battle.abilities.clauses import split_value
 from sim.engine.battle.abilities.parts import X
 from sim.engine.battle.abilities.syntax import Words
+from sim.engine.battle.abilities.verbs import split_value
 from sim.engine.errors import fold, shown
 from sim.engine.fields import listed
 from sim.engine.language.terms import identifier

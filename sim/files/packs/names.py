@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from sim.engine.battle.abilities.clauses import split_value
+from sim.engine.battle.abilities.verbs import split_value
 from sim.engine.language.terms import identifier
 from sim.files.document import Fields, Items
 

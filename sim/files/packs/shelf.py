@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.engine import Game, ScenarioError
-from sim.engine.battle.abilities.clauses import is_printed, split_value
+from sim.engine.battle.abilities.verbs import is_printed, split_value
 from sim.engine.battle.abilities.vocabulary import keys_of
 from sim.engine.errors import fold, shown, suggestion
 from sim.engine.language.terms import identifier

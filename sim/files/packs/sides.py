@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sim.engine import Notice, ScenarioError, Unit
-from sim.engine.battle.abilities.clauses import split_value
 from sim.engine.battle.abilities.parts import CARD, SIDE
+from sim.engine.battle.abilities.verbs import split_value
 from sim.engine.errors import fold, shown, suggestion
 from sim.engine.fields import choose
 from sim.engine.language.terms import identifier

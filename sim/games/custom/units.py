@@ -28,8 +28,8 @@ from sim.engine import (
     Unit,
     Whole,
 )
-from sim.engine.battle.abilities.clauses import split_value
 from sim.engine.battle.abilities.syntax import AbilityNames, left_out
+from sim.engine.battle.abilities.verbs import split_value
 from sim.engine.errors import fold, shown, suggestion
 from sim.engine.fields import from_roster_file
 from sim.engine.keywords import read_keyword

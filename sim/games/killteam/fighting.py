@@ -153,7 +153,9 @@ class _Blows:
 
     def _lessened(self, damage: Column, strike: Column, normal: Column) -> Column:
         guard = self._guard
-        heavy = strike & (damage >= max(guard.resilience_from, 1))
+        heavy = (strike if guard.resists_critical else normal) & (
+            damage >= max(guard.resilience_from, 1)
+        )
         soft = heavy & normal & (self._soft < guard.softened_normals)
         self._soft, heavy = self._soft + soft, heavy & ~soft
         damage -= soft | heavy & (

@@ -28,6 +28,7 @@ class Guard(NamedTuple):
     softened_normals: int = 0  # likewise, but only normal ones
     resilience: int = NEVER  # the roll on which every such die inflicts 1 less
     resilience_from: int = 3
+    resists_critical: int = 1  # at 0, only normal dice are softened or resisted
 
     @property
     def lessens_hits(self) -> bool:
@@ -38,6 +39,7 @@ class Guard(NamedTuple):
 
 
 NO_GUARD = Guard()
+AGAINST_HITS = Guard._fields[Guard._fields.index("ignored_hits") :]
 
 
 def roll_saves(t: Trials, name: str, dice: Value, save: Value, guard: Guard) -> None:
@@ -75,12 +77,14 @@ def roll_saves(t: Trials, name: str, dice: Value, save: Value, guard: Guard) -> 
 def lessen_hits(t: Trials, name: str, weapon: Arm, guard: Guard) -> None:
     """Turn the unsaved `normals` and `crits_left` into damage, which is added to `dealt`.
 
-    It leaves the number of dice that inflicted any in `hits` and `critical_hits`.
+    It leaves the number of dice that inflicted any in `hits` and `critical_hits`, and `ignored`.
     """
     normals = np.maximum(t.normals - guard.ignored_hits, 0)
+    t.ignored = t.normals - normals
     heavy = normals * (weapon.normal_damage >= guard.resilience_from)
     softened = np.minimum(heavy, guard.softened_normals)
-    heavy = heavy + t.crits_left * (weapon.crit_damage >= guard.resilience_from)
+    resisted = guard.resists_critical and weapon.crit_damage >= guard.resilience_from
+    heavy = heavy + t.crits_left * resisted
     softened = np.minimum(heavy, softened + guard.softened_hits)
     t.dealt += normals * weapon.normal_damage + t.crits_left * weapon.crit_damage - softened
     t.hits, t.critical_hits, t.resisted = normals + t.crits_left, t.crits_left, 0

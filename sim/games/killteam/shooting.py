@@ -19,7 +19,7 @@ class Defence(NamedTuple):
     cover: bool = False
     obscured: bool = False
     guard: Guard = NO_GUARD
-    counted: bool = False  # whether to leave `hits` and `critical_hits`, which takes longer
+    counted: bool = False  # whether to leave `hits`, `critical_hits` and `ignored`, which is slow
 
     def resolve(self, t: Trials, weapon: Arm) -> None:
         _defend(t, weapon, self, "")
@@ -63,7 +63,7 @@ def _defend(t: Trials, weapon: Arm, defence: Defence, label: str) -> None:
         t.normals, t.crits_left = _unsaved(t, weapon, guard)
         t.dealt = t.extra_damage
         lessen_hits(t, f"resilience{label}", weapon, guard)
-        t.drop(*() if defence.counted else ("hits", "critical_hits"))
+        t.drop(*() if defence.counted else ("hits", "critical_hits", "ignored"))
     else:
         t.dealt = t.extra_damage + _least_damage(t, weapon)
     t.drop("normals", "extra_damage", "saves", "crit_saves")

@@ -10,13 +10,14 @@ from sim.engine.language.parser import parse
 from sim.engine.language.terms import Scope, Term
 from sim.games.killteam.changes import DISTANCES
 from sim.games.killteam.constants import ACTIONS, Constants
-from sim.games.killteam.guards import Guard
+from sim.games.killteam.guards import AGAINST_HITS, Guard
 from sim.games.killteam.units import Operative
 from sim.games.killteam.weapon_rules import UNIVERSAL
 
 KILL_GRADES = 5
 HAS_COUNTERACTED = "has counteracted"
 HITS = ("hits", "critical_hits")  # the attack dice that inflicted damage
+TALLIES = (*HITS, "ignored")  # and those whose damage `ignored_hits` stopped
 _MISSIONS = Path(__file__).parent / "battle" / "missions.yaml"
 _PRINTED = ("attacks", "hit", "normal_damage", "crit_damage")
 _OF_THE_DICE = (
@@ -24,17 +25,10 @@ _OF_THE_DICE = (
     *("rerolls", "promotions", "salvages"),
 )
 _OF_A_FIGHT = ("first_strike", "quick_block", "parries", "strikes_first", "unassisted")
-_AGAINST_HITS = (
-    "ignored_hits",
-    "softened_hits",
-    "softened_normals",
-    "resilience",
-    "resilience_from",
-)
-_TRUE_OR_FALSE = ("injured", "may_counteract", "counteracts_concealed", "splashed")
+_TRUE_OR_FALSE = ("injured", "may_counteract", "counteracts_concealed", "splashed", "expendable")
 _AGAINST_SHOTS = (
     *("defence_dice", "in_cover", "obscured"),
-    *(field for field in Guard._fields if field not in _AGAINST_HITS),
+    *(field for field in Guard._fields if field not in AGAINST_HITS),
 )
 _NOT_DICE = ("Heavy", "Limited", "Psychic", "Silent")
 _AIMING = ("Blast", "Range", "Seek", "Seek Light", "Torrent", "range")
@@ -51,7 +45,7 @@ def library_of(rules: Constants) -> Library:
             **dict.fromkeys(
                 _AGAINST_SHOTS, Stat(None, in_attack=True, defensive=True, only=RANGED)
             ),
-            **dict.fromkeys(_AGAINST_HITS, Stat(None, in_attack=True, defensive=True)),
+            **dict.fromkeys(AGAINST_HITS, Stat(None, in_attack=True, defensive=True)),
             **{stat: Stat(stat, "truth", on_board=True) for stat in _TRUE_OR_FALSE},
             "most_apl_lost": Stat("most_apl_lost", on_board=True),
         },
@@ -67,7 +61,8 @@ def library_of(rules: Constants) -> Library:
         aiming=_AIMING,
         events=(HAS_COUNTERACTED,),
         tokens=("concealed", "stunned"),
-        results=("crits", *HITS),
+        hiding="concealed",
+        results=("crits", *TALLIES),
         shared=Scope({"kill_grade": _grade("enemy"), "enemy_kill_grade": _grade("side")}),
     )
     return Library(rules, vocabulary, missions_in(_MISSIONS))
@@ -93,6 +88,7 @@ def facts_of(library: Library, unit: Operative, place: str) -> tuple[Facts, list
 
 def _grade(loser: str) -> Term:
     """Each grade takes its share of the team, rounded, and at least one operative."""
-    reached = f"round_down(({KILL_GRADES} * {loser}.units_lost + 2) / {loser}.starting_units)"
-    written = f"min({KILL_GRADES}, {reached}) if {loser}.units_lost > 0"
+    lost = f"({loser}.units_lost - {loser}.expendables_lost)"
+    team = f"max({loser}.starting_units - {loser}.expendables, 1)"
+    written = f"min({KILL_GRADES}, round_down(({KILL_GRADES} * {lost} + 2) / {team})) if {lost} > 0"
     return parse(written, Scope(terms_of(loser, OF_A_SIDE)), "the kill op")

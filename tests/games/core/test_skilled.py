@@ -72,7 +72,8 @@ def test_it_activates_the_unit_with_a_shot_before_the_enemy_can_act():
 
 def test_it_does_not_conceal_where_that_hides_nothing():
     def orders(policy):
-        scenario = skirmish([operative("Porter")], [operative("Enemy", gun())], policy)
+        enemies = [operative("Enemy", gun(), count=3)]
+        scenario = skirmish([operative("Porter", wounds=200)], enemies, policy)
         return {event["order"] for trial in deeds(scenario, "activate") for event in trial}
 
     assert orders("objective") == {"conceal"}

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.dice import Column, RuleError, Value
-from sim.engine.battle.abilities import placing
+from sim.engine.battle.abilities import free_actions, placing
 from sim.engine.battle.abilities.durations import lapsing, set_to_lapse
+from sim.engine.battle.abilities.free_actions import FREE_ACTION, SMALL_HELP, small_help
 from sim.engine.battle.abilities.parts import (
     ATTACKER,
     IT,
-    ROLES,
     TARGET,
     UNIT,
     Happening,
@@ -24,20 +24,8 @@ from sim.engine.battle.abilities.parts import (
     X,
     with_x,
 )
-from sim.engine.battle.abilities.scenes import (
-    CLAIM,
-    MARKERS,
-    Scene,
-    ground_of,
-    marker_tokens,
-    zone_of,
-)
-from sim.engine.battle.abilities.vocabulary import ANY_ACTION
-from sim.engine.battle.actions import Activation
-from sim.engine.battle.legality import LONGEST_MOVE
-from sim.engine.battle.play.deciding import decide
-from sim.engine.battle.play.goals import errand_for
-from sim.engine.battle.play.prospects import Prospects
+from sim.engine.battle.abilities.readings import CLAIM, MARKERS, ground_of, marker_tokens, zone_of
+from sim.engine.battle.abilities.scenes import Scene
 from sim.engine.battle.play.worth import FULL_WORTH, WorthTables, worth_of
 from sim.engine.battle.profiles import RANGED
 from sim.engine.battle.referee import CANCELLED, GOES_NEXT, Granted
@@ -48,11 +36,10 @@ HAS_WON = "<has won>"
 HAS_ENDED = "<has ended the battle>"
 MOST_IN_A_POOL = 10_000
 _READIED, _MOST_READYINGS = "<readied>", 20
-_SMALL_HELP, _FREE_ACTION, _A_POINT = 10, 16, 6
+_A_POINT = 6
 _FOR_THE_MISSION = 300
 _GROUND = {"own zone": "in_own_zone", "by terrain": "by_terrain"}
 _GROUND["by heavy terrain"] = "by_heavy_terrain"
-_IN_THE_ACTION = 24  # half inches from an enemy
 _SHARE_OF_AN_ATTACK = 0.25
 
 
@@ -200,16 +187,7 @@ def _giving_worth(scene: Scene, effect: Happening) -> Value:
         return _FOR_THE_MISSION * takes
     if effect.lasts == "attack" and scene.kind:
         return takes * _SHARE_OF_AN_ATTACK * _attack_worth(scene)
-    return takes * _small_help(scene) / (1 + _tokens(scene, effect.subject))
-
-
-def _small_help(scene: Scene, _: object = None) -> Value:
-    """Most for a sturdy unit that is near the enemy, and has yet to act."""
-    battle, who = scene.battle, scene.roles[IT]
-    near = battle.sight_of(1 - who.side, who).gap.min(axis=0) <= _IN_THE_ACTION
-    to_come = battle.forces[who.side].ready.take(who.at)
-    sturdy = np.minimum(battle.wounds(who), 20) / 100
-    return _SMALL_HELP * (0.05 + near * (0.75 + 0.25 * to_come + sturdy))
+    return takes * small_help(scene) / (1 + _tokens(scene, effect.subject))
 
 
 def _attack_worth(scene: Scene) -> Column:
@@ -263,8 +241,8 @@ def _set_up(scene: Scene, effect: Happening, _: Firing) -> None:
 
 def _setting_up_worth(scene: Scene, effect: Happening) -> Value:
     battle, who = scene.battle, scene.roles[IT]
-    idle = (battle.forces[who.side].markers.take(who.at) == 0) & (_small_help(scene) < 1)
-    return np.where(battle.cells(who) == battle.board.off, FULL_WORTH, _FREE_ACTION * idle)
+    idle = (battle.forces[who.side].markers.take(who.at) == 0) & (small_help(scene) < 1)
+    return np.where(battle.cells(who) == battle.board.off, FULL_WORTH, FREE_ACTION * idle)
 
 
 def _step_back(scene: Scene, _: Happening, firing: Firing) -> None:
@@ -277,58 +255,11 @@ def _step_back(scene: Scene, _: Happening, firing: Firing) -> None:
         battle.move(some.where(found), cells[found], "step_back", "{unit} steps back", clear=True)
 
 
-def _free_actions(
-    scene: Scene, effect: Happening, *, rolled: bool
-) -> list[tuple[Column, Activation]]:
-    """One for each distance that the effect gives, with its rows."""
-    who, inches = scene.roles[IT], np.full(scene.size, -1)
-    if effect.amount is not None:
-        inches = (
-            (scene.column if rolled else scene.guess)(effect.amount)
-            .astype(int)
-            .clip(0, LONGEST_MOVE)
-        )
-    aim, anything = scene.roles.get(effect.origin), ANY_ACTION in effect.subject
-    found = []
-    for reach in np.unique(inches).tolist():
-        rows = np.flatnonzero((inches == reach) & scene.battle.stands(who))
-        act = Activation(
-            who.pick(rows),
-            np.full(len(rows), anything, np.int8),
-            reaction=True,
-            only_once=effect.only_once,
-            allowed=None if anything else effect.subject,
-            reach=None if reach < 0 else reach,
-            unhindered=effect.unhindered,
-            target=aim.slots[rows] if aim and aim.side == 1 - who.side else None,
-            free={} if anything else {tag: np.ones(len(rows), bool) for tag in effect.subject},
-        )
-        found.append((rows, act))
-    return found
-
-
 def _grant(scene: Scene, effect: Happening, firing: Firing) -> None:
     aim = scene.roles.get(effect.origin)
     if aim and aim.side != 1 - scene.roles[IT].side:
         raise RuleError(f"{firing.holder.name} aims a free action `at` something that is no enemy")
-    acts = _free_actions(scene, effect, rolled=True)
-    firing.granted += [Granted(firing.holder.name, act) for _, act in acts]
-
-
-def _free_action_worth(scene: Scene, effect: Happening) -> Value:
-    """Nothing, unless the unit's policy would take it. To ask a whole crowd would be slow."""
-    if effect.to.kind not in ROLES:
-        return _small_help(scene)
-    battle, worth = scene.battle, np.zeros(scene.size)
-    for rows, act in _free_actions(scene, effect, rolled=False):
-        for slot in np.unique(act.who.slots).tolist():  # a decision is about one unit in each lane
-            own = np.flatnonzero(act.who.slots == slot)
-            for group in battle.moving_alike(act.take(own)):
-                some = act.take(own[group])
-                errand = errand_for(battle, some.who) if battle.offers_a_move(some) else None
-                plan = decide(Prospects(battle, some, errand, choosing_stance=False))
-                worth[rows[own[group]]] = _FREE_ACTION * (plan.acts / 2 + (plan.attack > 0))
-    return worth
+    firing.granted += [Granted(firing.holder.name, a) for a in free_actions.granted(scene, effect)]
 
 
 def _ready(scene: Scene, effect: Happening, firing: Firing) -> None:
@@ -345,7 +276,7 @@ def _ready(scene: Scene, effect: Happening, firing: Firing) -> None:
 def _readying_worth(scene: Scene, effect: Happening) -> Value:
     who = scene.roles[IT]
     changes = scene.battle.forces[who.side].ready.take(who.at) != effect.subject
-    return 3 * _FREE_ACTION * changes * _in_favour(scene) * (1 if effect.subject else -1)
+    return 3 * FREE_ACTION * changes * _in_favour(scene) * (1 if effect.subject else -1)
 
 
 def _activate_next(scene: Scene, _: Happening, firing: Firing) -> None:
@@ -355,9 +286,10 @@ def _activate_next(scene: Scene, _: Happening, firing: Firing) -> None:
 
 def _redirect(scene: Scene, _: Happening, firing: Firing) -> None:
     who = scene.roles[IT]
-    if who.side == scene.roles[TARGET].side:
-        scene.battle.forces[who.side].pool(REDIRECTED).put(who.lanes, who.slots + 1)
-        _tell(scene, "change", "{unit}: {change}", change="becomes the target")
+    if who.side != scene.roles[TARGET].side:
+        raise RuleError(f"{firing.holder.name} can redirect an attack only to the target's side")
+    scene.battle.forces[who.side].pool(REDIRECTED).put(who.lanes, who.slots + 1)
+    _tell(scene, "change", "{unit}: {change}", change="becomes the target")
 
 
 def _redirecting_worth(scene: Scene, _: Happening) -> Value:
@@ -473,20 +405,20 @@ KINDS = {
     "heal": Kind(_heal, _healing_worth),
     "give_token": Kind(_give, _giving_worth),
     "remove_token": Kind(
-        _take, lambda scene, effect: _SMALL_HELP * (_tokens(scene, effect.subject) > 0)
+        _take, lambda scene, effect: SMALL_HELP * (_tokens(scene, effect.subject) > 0)
     ),
-    "clear": Kind(_clear, lambda *_: _SMALL_HELP),
-    "leave_table": Kind(_leave, lambda *_: _SMALL_HELP),
+    "clear": Kind(_clear, lambda *_: SMALL_HELP),
+    "leave_table": Kind(_leave, lambda *_: SMALL_HELP),
     "set_up": Kind(_set_up, _setting_up_worth),
     "step_back": Kind(
-        _step_back, lambda scene, _: _SMALL_HELP * scene.battle.engaged(scene.roles[IT])
+        _step_back, lambda scene, _: SMALL_HELP * scene.battle.engaged(scene.roles[IT])
     ),
-    "free_action": Kind(_grant, _free_action_worth),
+    "free_action": Kind(_grant, free_actions.worth),
     "ready": Kind(_ready, _readying_worth),
-    "activate_next": Kind(_activate_next, _small_help),
+    "activate_next": Kind(_activate_next, small_help),
     "redirect": Kind(_redirect, _redirecting_worth),
-    "cancel": Kind(_cancel, lambda scene, _: -_in_favour(scene) * _FREE_ACTION),
-    "place": Kind(_place, lambda scene, _: 2 * _small_help(scene)),
+    "cancel": Kind(_cancel, lambda scene, _: -_in_favour(scene) * FREE_ACTION),
+    "place": Kind(_place, lambda scene, _: 2 * small_help(scene)),
     "claim": Kind(_claim, _claiming_worth, for_the_mission=True),
     "gain": Kind(_gain, lambda scene, effect: _A_POINT * scene.guess(effect.amount)),
     "score": Kind(

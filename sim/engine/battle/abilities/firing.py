@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from sim.dice import Column, Value
-from sim.engine.battle.abilities.clauses import FOR_THE_SIDE
 from sim.engine.battle.abilities.durations import lapsing, set_to_lapse
 from sim.engine.battle.abilities.effects import KINDS, MOST_IN_A_POOL, Firing, tell_pool
+from sim.engine.battle.abilities.free_actions import ONE_OF_MANY
 from sim.engine.battle.abilities.parts import (
     IT,
     ROLES,
@@ -19,7 +19,9 @@ from sim.engine.battle.abilities.parts import (
     Reaction,
     Selector,
 )
-from sim.engine.battle.abilities.scenes import MARKERS, Scene
+from sim.engine.battle.abilities.readings import MARKERS
+from sim.engine.battle.abilities.scenes import Scene
+from sim.engine.battle.abilities.verbs import FOR_THE_SIDE
 from sim.engine.battle.masks import in_turns, only
 from sim.engine.battle.play.players import Player
 from sim.engine.battle.state import Who
@@ -146,6 +148,17 @@ def use(scene: Scene, reaction: Reaction, chosen: Picks, firing: Firing, **told:
                     KINDS[effect.verb].apply(some.only(held), effect, firing)
 
 
+def give_back(scene: Scene, reaction: Reaction) -> None:
+    """Its cost and its use, as if the side had waited to see the dice."""
+    if not scene.size:
+        return
+    scene.battle.forces[scene.side].pool(uses_of(reaction.holder))[scene.lanes] -= 1
+    text, name = "{name} was not needed, and is not spent", reaction.holder.name
+    if not reaction.holder.hidden:
+        scene.battle.log.add("unspent", scene.lanes, text, side=scene.side, name=name)
+    _pay(scene, reaction, -1)
+
+
 def _with_it(scene: Scene, rows: Column, who: Who | None) -> Scene:
     whole = len(rows) == scene.size and (rows[1:] > rows[:-1]).all()
     some = scene if whole else scene.pick(rows)
@@ -175,7 +188,7 @@ def _effect_worth(scene: Scene, effect: Happening) -> Column:
 
 def _merit(scene: Scene, selector: Selector, worth: Callable[[Scene], Column]) -> Column:
     if not selector.nearest:
-        return worth(scene).round(3)
+        return worth(scene.knowing(**{ONE_OF_MANY: 1})).round(3)
     cells = scene.battle.cells(scene.roles[IT])
     return -scene.battle.board.sight(scene.cells_of(selector.origin), cells).gap.astype(float)
 
@@ -190,27 +203,21 @@ def _held(scene: Scene, key: str, *, by_the_side: bool) -> Column:
     return scene.battle.tokens(key, scene.roles[UNIT])
 
 
-def _pay(scene: Scene, reaction: Reaction) -> None:
+def _pay(scene: Scene, reaction: Reaction, times: int = 1) -> None:
     battle, force = scene.battle, scene.battle.forces[scene.side]
     if (limit := reaction.limit) and (limit.for_the_side or UNIT not in scene.roles):
-        force.pool(limit.group)[scene.lanes] += 1
+        force.pool(limit.group)[scene.lanes] += times
         if limit.stretch != "battle":
             force.pool(lapsing(limit.group, limit.stretch)).put(scene.lanes, MOST_IN_A_POOL)
     elif limit:
-        battle.gain(limit.group, scene.roles[UNIT])
-        set_to_lapse(
-            battle,
-            limit.group,
-            scene.roles[UNIT],
-            np.ones(scene.size, np.int16),
-            limit.stretch,
-            None,
-        )
+        used = np.full(scene.size, times, np.int16)
+        battle.gain(limit.group, scene.roles[UNIT], used)
+        set_to_lapse(battle, limit.group, scene.roles[UNIT], used, limit.stretch, None)
     for key, expr in reaction.cost:
-        amount = np.maximum(scene.column(expr), 0).astype(np.int16)
+        amount = times * np.maximum(scene.column(expr), 0).astype(np.int16)
         if _is_a_pool(scene, key):
             force.pool(key)[scene.lanes] -= amount
-            tell_pool(scene, key, amount > 0)
+            tell_pool(scene, key, amount != 0)
         else:
             who = scene.roles[UNIT]
             battle.gain(key, who, -amount)

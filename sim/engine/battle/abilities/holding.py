@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -36,6 +36,9 @@ from sim.engine.log import SIDES
 def on_loan(key: str) -> str:
     """The pool that holds X plus 1, while a side has this ability for a time."""
     return f"<on loan {key}>"
+
+
+_Part = TypeVar("_Part", Change, Reaction)
 
 
 class Holdings:
@@ -131,6 +134,9 @@ class Holdings:
     def may_reach(self, battle: Battle[Any], part: Change | Reaction, side: int) -> bool:
         """False only if it covers no unit of this side."""
         return any(self.may_hold(battle, part.holder, own) for own in _whose(part.who, side))
+
+    def reaching(self, battle: Battle[Any], parts: Iterable[_Part], side: int) -> list[_Part]:
+        return [part for part in parts if self.may_reach(battle, part, side)]
 
     def bearers(self, scene: Scene, holder: Holder) -> list[Scene]:
         """Each lane's first living unit that has it, as `unit`; then its second, and so on."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.engine.battle.abilities import syntax
-from sim.engine.battle.abilities.clauses import ClauseCompiler, split_value
+from sim.engine.battle.abilities.clauses import ClauseCompiler
 from sim.engine.battle.abilities.parts import (
     CARD,
     EVERY_SIDE,
@@ -20,6 +20,7 @@ from sim.engine.battle.abilities.parts import (
     X,
 )
 from sim.engine.battle.abilities.phrases import Phrases, Setting
+from sim.engine.battle.abilities.verbs import split_value
 from sim.engine.battle.abilities.vocabulary import FALLS, KILLS, Vocabulary, action_tags, keys_of
 from sim.engine.battle.board.routes import ON_FOOT, Gait
 from sim.engine.battle.profiles import Facts
@@ -354,9 +355,8 @@ def _abilities(
         key, value = split_value(heading)
         called = re.sub(r"""\s+\(?X[+"]?\)?$""", "", heading.strip())
         held_by = ability.held_by or (EVERY_SIDE if mission else CARD)
-        holder = Holder(
-            called, key if value == X else identifier(heading), held_by, mission, hidden, cap
-        )
+        key = key if value == X else identifier(heading)
+        holder = Holder(called, key, held_by, mission, hidden, cap)
         yield Written(holder, ability, value == X, f"{place}.{heading}")
 
 

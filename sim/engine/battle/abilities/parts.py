@@ -107,6 +107,8 @@ class Happening(NamedTuple):
     only_once: bool = False  # a free action is the only one of its name in the round
     unseen: bool = False  # it is set up where no enemy can shoot it
     unhindered: bool = False  # a free move ignores difficult ground
+    ends: Expr = 1  # what must hold of a unit where its free move ends
+    toward: Selector | None = None  # those whom a free move must end nearer to
     told: str = ""  # for the hidden token of a change that lasts
 
 
@@ -131,6 +133,7 @@ class Reaction:
     cost: tuple[tuple[str, Expr], ...] = ()
     optional: bool = False
     use_when: Expr = None
+    spent_if: Expr = None
     points: Expr = 0  # as an action
     phase: str | None = None
     loud: bool = False

@@ -14,6 +14,7 @@ from sim.engine.battle.abilities.parts import (
     MARKER,
     ROLES,
     UNIT,
+    Holder,
     Selector,
 )
 from sim.engine.errors import fold, shown, suggestion
@@ -52,6 +53,21 @@ class Setting(NamedTuple):
 
     def plus(self, **terms: Term) -> "Setting":
         return self._replace(extra=(*self.extra, *terms.items()))
+
+
+def setting_at(game: words.Vocabulary, holder: Holder, trigger: str, own: Setting) -> Setting:
+    if trigger in words.moments(game):
+        return own if holder.is_a_sides else own._replace(roles=frozenset([UNIT]))
+    setting = own._replace(roles=frozenset([UNIT]))
+    if trigger in ("", *words.BEFORE_DICE, *words.AFTER_DICE):
+        roles = frozenset([UNIT, *words.ATTACK_ROLES])
+        setting = setting._replace(roles=roles, attack=True, weapon=True)
+    results = game.results if trigger in words.AFTER_DICE else ()
+    if trigger in (*words.AFTER_DICE, words.TAKES_DAMAGE):
+        setting = setting.plus(**{word: Term(name(word)) for word in ("damage", *results)})
+    if trigger in (words.WOULD_FALL, words.FALLS):
+        setting = setting.plus(**{words.EXCESS: Term(name(words.EXCESS))})
+    return setting
 
 
 class Phrases:

@@ -77,6 +77,7 @@ class Effect(Model):
     to: Text | None = None
     when: Expression = None
     lasts: Duration | None = None
+    only_while: Expression = None
     plus: Expression = None
     becomes: Expression = None
     times: Expression = None
@@ -88,6 +89,8 @@ class Effect(Model):
     at: Text | None = None
     inches: Expression = None
     only_once: Flag | None = None
+    ends: Expression = None
+    toward: Text | None = None
 
 
 def _as_a_list(written: Any) -> Any:
@@ -121,6 +124,7 @@ class Clause(Model):
     cost: dict[str, Expression] | None = None
     optional: Flag | None = None
     use_when: Expression = None
+    spent_if: Expression = None
     shows: dict[str, Expression] | None = None  # figures for a replay to give beside a score
 
 

@@ -6,8 +6,7 @@ bearers in the order of their side's list.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -27,9 +26,10 @@ from sim.engine.battle.abilities.parts import (
     Change,
     Reaction,
     X,
-    with_x,
 )
-from sim.engine.battle.abilities.scenes import ACTIVE, LAST_ACTIVE, Scene
+from sim.engine.battle.abilities.readings import ACTIVE, LAST_ACTIVE
+from sim.engine.battle.abilities.scenes import Scene
+from sim.engine.battle.abilities.stocktaking import Stocktaking, count_use, tell_use
 from sim.engine.battle.actions import (
     CHARGING,
     MOVING,
@@ -41,13 +41,20 @@ from sim.engine.battle.battle import Battle
 from sim.engine.battle.board.sight import COVER
 from sim.engine.battle.masks import rows_of, select
 from sim.engine.battle.profiles import MELEE, RANGED
-from sim.engine.battle.referee import EXTRA_COST, FORBIDDEN, TIMES, Altered, Granted, InHand, Strike
+from sim.engine.battle.referee import (
+    EXTRA_COST,
+    FORBIDDEN,
+    HIDE,
+    TIMES,
+    Altered,
+    Granted,
+    InHand,
+    Strike,
+)
 from sim.engine.battle.state import Who
 from sim.engine.language.terms import identifier
-from sim.engine.language.tree import Expr, may_hold
+from sim.engine.language.tree import Expr, has_dice, may_hold
 
-_Part = TypeVar("_Part", Change, Reaction)
-_COUNTED = "<counted>"
 _SO_FAR = {"moved": MOVING, "charged": CHARGING}
 
 
@@ -70,12 +77,9 @@ class Umpire:
         }
         self._on_aim = [c for c in self._on_dice[RANGED] if _subject_of(c) in library.game.aiming]
         self.aims = bool(self._on_aim)
-        self._standing = [
-            replace(c, when=1) if c.needs_attack or c.needs_weapon else c
-            for c in holdings.changes
-            if not c.roles or (c.verb == "stat" and c.subject[2].on_board and not c.needs_attack)
-            if c.holder.key[0] != "<"
-        ]
+        self._stock = Stocktaking(holdings)
+        self._dooms = [reaction for reaction in holdings.reactions if _dooms(reaction)]
+        self._on_approval: list[tuple[Reaction, Scene]] = []
         self._rulings: dict[tuple[str, Action], list[Change]] = {}
         self._granted: list[Granted] = []
         self._reading: list[str] = []
@@ -103,9 +107,9 @@ class Umpire:
             return value
         kind = self._by_stat[stat][0].subject[2].kind
         dtype = bool if kind == "truth" else np.float32 if kind == "fraction" else np.int16
-        if not (changes := self._reaching(battle, self._by_stat[stat], who.side)):
+        if not (changes := self.holdings.reaching(battle, self._by_stat[stat], who.side)):
             return np.maximum(value, 0).astype(dtype)
-        scene = _about(battle, _flat(who))
+        scene = Scene.about(battle, _flat(who))
         values = value.astype(np.float32).ravel()
         self._reading.append(stat)
         for change in changes:
@@ -122,9 +126,11 @@ class Umpire:
     def ruling(
         self, battle: Any, aspect: str, action: Action, who: Who, weapon: InHand | None = None
     ) -> Value:
-        if not (changes := self._reaching(battle, self._about_action(aspect, action), who.side)):
+        if not (
+            changes := self.holdings.reaching(battle, self._about_action(aspect, action), who.side)
+        ):
             return 0
-        scene, total = _about(battle, who), np.zeros(who.size, np.float32)
+        scene, total = Scene.about(battle, who), np.zeros(who.size, np.float32)
         if weapon is not None:
             roles, facts = {IT: who, ATTACKER: who}, {"weapon": weapon[1]}
             scene = Scene(battle, who.side, who.lanes, roles, facts, weapon[0].kind)
@@ -165,20 +171,29 @@ class Umpire:
                 safe[rows] = True
         return safe.reshape(everyone.at.shape)
 
+    def doomed(self, battle: Any, who: Who) -> Value:
+        if not (dooms := self.holdings.reaching(battle, self._dooms, who.side)):
+            return False
+        doomed = np.zeros(who.size, bool)
+        for reaction in dooms:
+            for rows, found in self.holdings.reached(reaction, Scene.about(battle, who)):
+                doomed[rows[found.where(reaction.when)]] = True
+        return doomed
+
     def fire(self, battle: Any, trigger: str, who: Who, **facts: Value) -> None:
         if trigger == words.ACTIVATION_STARTS and not self.is_idle:
             battle.set_tokens(ACTIVE, who, 1)
             battle.set_tokens(LAST_ACTIVE, who, battle.state.last_round.take(who.lanes))
             durations.begin_activation(battle, who)
         if trigger in self._by_trigger and who.size:
-            scene = _about(battle, who).knowing(**facts)
+            scene = Scene.about(battle, who).knowing(**facts)
             if trigger == words.ACTIVATION_ENDS:
                 scene = scene.pick(np.flatnonzero(battle.stands(who)))
             self._fire(trigger, scene)
         if trigger == words.FALLS and not self.is_idle:
             durations.lose_source(battle, who)
         if trigger in (words.ACTIVATION_STARTS, words.ACTIVATION_ENDS) and not self.is_idle:
-            self._take_stock(battle, who, again=trigger == words.ACTIVATION_ENDS)
+            self._stock.take(battle, who, again=trigger == words.ACTIVATION_ENDS)
             battle.set_tokens(ACTIVE, who, trigger == words.ACTIVATION_STARTS)
 
     def fire_for_side(self, battle: Any, trigger: str, sides: Mapping[int, Column]) -> None:
@@ -231,9 +246,9 @@ class Umpire:
                 where, x = np.zeros(scene.size, bool), np.zeros(scene.size, np.float32)
                 for rows, some in self.holdings.reached(change, scene):
                     x[rows], where[rows] = some.value(change.amount), True
-                    self._count(some, change, rows, told, scene.size)
+                    count_use(some, change, rows, told, scene.size)
                     if battle.log:
-                        _tell(battle, some.roles[IT], change, some.column(some.facts[X]))
+                        tell_use(battle, some.roles[IT], change, some.column(some.facts[X]))
                 if where.any():
                     found.append(Altered(change, role, where, x))
         return found
@@ -255,6 +270,7 @@ class Umpire:
     def landed(self, battle: Any, strike: Strike, **results: Column) -> None:
         if self.is_idle:
             return
+        self._give_back(strike, results)
         hurt = results["damage"] > 0
         for trigger, role, where in (
             (words.HAS_ATTACKED, ATTACKER, True),
@@ -278,12 +294,21 @@ class Umpire:
         shown = [holder for holder in self.holdings.in_play if not holder.hidden]
         return {(f.side, h.name): f.pool(firing.uses_of(h)) for h in shown for f in battle.forces}
 
-    def _reaching(self, battle: Any, parts: Sequence[_Part], side: int) -> list[_Part]:
-        return [part for part in parts if self.holdings.may_reach(battle, part, side)]
+    def _give_back(self, strike: Strike, results: Mapping[str, Column]) -> None:
+        """What was paid before these dice, and turned out not to be needed."""
+        waiting, self._on_approval = self._on_approval, []
+        for reaction, scene in waiting:
+            if scene.roles[ATTACKER].side != strike.attacker.side:  # the other half of a fight
+                self._on_approval.append((reaction, scene))
+                continue
+            order = strike.attacker.lanes.argsort()
+            rows = order[strike.attacker.lanes.searchsorted(scene.lanes, sorter=order)]
+            known = scene.knowing(**{word: values[rows] for word, values in results.items()})
+            firing.give_back(known.only(rows_of(known.column(reaction.spent_if) == 0)), reaction)
 
     def _about_action(self, aspect: str, action: Action) -> list[Change]:
         if (aspect, action) not in self._rulings:
-            tags = {words.ANY_ACTION, *action.counts_as}
+            tags = {*action.counts_as, *[words.ANY_ACTION] * (action is not HIDE)}
             changes = [c for c in self._by_verb.get(aspect, ()) if tags.intersection(c.subject)]
             self._rulings[aspect, action] = [
                 c for c in changes if action.attack or not c.needs_weapon
@@ -342,6 +367,7 @@ class Umpire:
             )
         if scene.size:
             firing.use(scene, reaction, chosen, done)
+            self._on_approval += [(reaction, scene)] * (reaction.spent_if is not None)
         return scene.lanes
 
     def _finish(self, battle: Battle[Any], reaction: Reaction, done: Firing, fired: Column) -> None:
@@ -363,52 +389,14 @@ class Umpire:
                 battle.forces[0].pool(HAS_ENDED) + battle.forces[1].pool(HAS_ENDED) == 0
             )
 
-    def _take_stock(self, battle: Battle[Any], who: Who, *, again: bool) -> None:
-        """Count and tell the changes that hold for the active units, once an activation."""
-        scene, told = _about(battle, who), dict[tuple[str, int], Column]()
-        for change in self._reaching(battle, self._standing, who.side):
-            for rows, found in self.holdings.reached(change, scene):
-                token = f"{_COUNTED} {change.number}"
-                fresh = np.flatnonzero(battle.tokens(token, found.roles[IT]) == 0)
-                battle.set_tokens(token, found.roles[IT], 1)
-                self._count(found.pick(fresh), change, rows[fresh], told, who.size)
-            if battle.log:
-                self._tell_if_new(scene, change)
-            if again and f"{_COUNTED} {change.number}" in battle.forces[who.side].tokens:
-                battle.set_tokens(f"{_COUNTED} {change.number}", who, 0)
 
-    def _tell_if_new(self, scene: Scene, change: Change) -> None:
-        """A replay names a standing change when it starts to hold, and not at every activation."""
-        battle, who, token = scene.battle, scene.roles[IT], f"<told of {change.number}>"
-        holds, x = np.zeros(who.size, bool), np.zeros(who.size)
-        for rows, found in self.holdings.reached(change, scene):
-            holds[rows], x[rows] = True, found.facts[X]
-        new = holds & (battle.tokens(token, who) == 0)
-        _tell(battle, who.where(new), change, x[new])
-        battle.set_tokens(token, who, holds)
-
-    def _count(
-        self,
-        scene: Scene,
-        change: Change,
-        rows: Column,
-        told: dict[tuple[str, int], Column],
-        size: int,
-    ) -> None:
-        """A change that lasts was counted when it began."""
-        if change.holder.key[0] == "<" or change.holder.hidden or not rows.size:
-            return
-        battle, name = scene.battle, change.holder.name
-        counted = told.setdefault((name, scene.side), np.zeros(size, bool))
-        battle.forces[scene.side].pool(firing.uses_of(change.holder))[scene.lanes] += ~counted[rows]
-        counted[rows] = True
-
-
-def _tell(battle: Battle[Any], who: Who, change: Change, x: Column) -> None:
-    """A change that lasts was told when it began."""
-    if battle.log and change.holder.key[0] != "<" and not change.holder.hidden:
-        text = "{name} applies to {unit}: {change}"
-        battle.tell("ability", who, text, name=change.holder.name, change=with_x(change.told, x))
+def _dooms(reaction: Reaction) -> bool:
+    """Whether it removes a unit as its activation ends, with no choice and no roll."""
+    removes = any(
+        e.verb == "remove" and e.to.kind == IT and e.when == 1 for e in reaction.happenings
+    )
+    sure = not (reaction.optional or has_dice(reaction.when))
+    return reaction.trigger == words.ACTIVATION_ENDS and removes and sure
 
 
 def _may_suit(condition: Expr, kind: str) -> bool:
@@ -425,10 +413,6 @@ def _flat(who: Who) -> Who:
         return who
     slots, lanes = (np.broadcast_to(part, who.at.shape).ravel() for part in (who.slots, who.lanes))
     return Who(who.side, slots, lanes, who.at.ravel())
-
-
-def _about(battle: Battle[Any], who: Who) -> Scene:
-    return Scene(battle, who.side, who.lanes, {IT: who})
 
 
 def _in_attack(battle: Battle[Any], strike: Strike, role: str) -> Scene:

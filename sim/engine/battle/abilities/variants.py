@@ -30,11 +30,7 @@ def numbered(battle: Battle[Any], altered: Sequence[Altered], size: int) -> Colu
     """By lane: a number for the changes that hold there, to go in the key of `attacks.draw`."""
     if not altered:
         return np.zeros(size, np.intp)
-    key = [
-        np.broadcast_to((np.unique(one.x, return_inverse=True)[1] + 1) * one.where, size)
-        for one in altered
-    ]
-    examples, kinds = distinct_rows(key, size)
+    examples, kinds = distinct_rows([_told_apart(one) for one in altered], size)
     variants = battle.catalogue.keep(_Variants, _Variants)
     numbers = [variants.number(_in_lane(altered, lane)) for lane in examples.tolist()]
     return np.array(numbers).take(kinds)
@@ -45,6 +41,14 @@ def changes_of(battle: Battle[Any], number: int) -> tuple[Applied, ...]:
     return battle.catalogue.keep(_Variants, _Variants).changes[number]
 
 
+def _told_apart(altered: Altered) -> Column:
+    """A small whole number for each amount, and 0 where the change does not hold."""
+    amounts = altered.x[altered.where]
+    if amounts.min() == amounts.max():
+        return altered.where.view(np.uint8)
+    return np.asarray((np.unique(altered.x, return_inverse=True)[1] + 1) * altered.where)
+
+
 def _in_lane(altered: Sequence[Altered], lane: int) -> tuple[Applied, ...]:
-    held = [(one, float(np.asarray(one.x)[lane])) for one in altered if np.asarray(one.where)[lane]]
+    held = [(one, float(one.x[lane])) for one in altered if one.where[lane]]
     return tuple(Applied(one.change, one.role, x if x % 1 else int(x)) for one, x in held)

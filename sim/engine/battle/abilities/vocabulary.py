@@ -41,6 +41,7 @@ class Vocabulary:
     grantable: Callable[[Keyword], bool] = lambda _: True  # whether the dice alone apply it
     aiming: Sequence[str] = ()  # the keywords and stats that settle whom a gun can hit
     tokens: Sequence[str] = ()
+    hiding: str | None = None  # the one of them that a unit chooses as it activates
     results: Sequence[str] = ()  # of an attack, beside its damage
     events: Sequence[str] = ()  # triggers of its own, which come to a unit
     phases: Sequence[str] = ()
@@ -65,7 +66,8 @@ OF_A_MARKER = _kinds(
     "controlled enemy_controlled claimed enemy_claimed central in_own_half in_enemy_half",
 )
 OF_A_SIDE = _kinds(
-    "units units_lost starting_units wounds_left starting_wounds ready markers claims carried vp",
+    "units units_lost starting_units wounds_left starting_wounds ready markers claims carried vp "
+    "expendables expendables_lost",
     "went_first is_attacker priced",
     "points points_lost",
 )

@@ -14,6 +14,7 @@ from sim.engine.battle.board.sight import Board, Sight
 
 DEPLOYMENTS = 128  # the ways in which a side may set up
 _UNFIT = 255
+_SNEAKING = 80  # half inches that a unit would walk, sooner than be seen from all the enemy's half
 
 
 class Aim(Enum):
@@ -24,14 +25,15 @@ class Aim(Enum):
     SHELTER = auto()  # out of sight or in cover, and away
     POST = auto()  # toward it, by way of cover
     RUSH = auto()  # straight at it
+    SNEAK = auto()  # toward it, but only as far as the cover goes
 
     @property
     def choices(self) -> int:
         """How many cells are listed, best first, in case friends stand in the better ones."""
-        return 5 if self in (Aim.POST, Aim.RUSH) else 2
+        return 5 if self in TO_MARKERS else 2
 
 
-_TO_MARKERS = (Aim.POST, Aim.RUSH)
+TO_MARKERS = (Aim.POST, Aim.RUSH, Aim.SNEAK)
 
 
 class Destinations:
@@ -50,10 +52,10 @@ class Destinations:
     ) -> Column:
         """The cell for each lane, or off the board if there is none.
 
-        `targets` are spots for POST and RUSH, and cells for the other aims.
+        `targets` are spots for those `TO_MARKERS`, and cells for the other aims.
         """
         off = self.board.off
-        if aim in _TO_MARKERS and targets.min(initial=off) >= off:
+        if aim in TO_MARKERS and targets.min(initial=off) >= off:
             return self._chooser(aim, objectives=True).best(starts, targets, inches, choice)
         return self._chooser(aim, objectives=False).best(starts, targets, inches, choice)
 
@@ -73,11 +75,14 @@ class Destinations:
     @cached_property
     def exposure(self) -> Column:
         """By cell: from how much of the enemy's half it could be shot in the open, from 0 to 16."""
+        return self._exposure(16)
+
+    def _exposure(self, whole: int) -> Column:
         board = self.board
         own, enemy = (self._from_zone(side) for side in (self.side, 1 - self.side))
         lookouts = board.all_pairs.flags[(enemy <= own) & board.free]
         exposed = lookouts & (flags.VISIBLE | flags.COVER) == flags.VISIBLE
-        share: Column = 16 * exposed.sum(axis=0) // max(len(lookouts), 1)
+        share: Column = whole * exposed.sum(axis=0) // max(len(lookouts), 1)
         return share
 
     @cached_property
@@ -103,7 +108,7 @@ class Destinations:
         """Markers mostly lie on their objectives, so those few spots have tables of their own."""
         if (aim, objectives) not in self._choosers:
             board, routes = self.board, self.routes
-            if aim in _TO_MARKERS:
+            if aim in TO_MARKERS:
                 targets = range(board.off if objectives else 0, len(board.spots))
                 costs = partial(self._marker_costs, aim, targets)
             else:
@@ -121,6 +126,8 @@ class Destinations:
         if aim is Aim.POST:
             costs = 2 * costs.astype(np.uint16) + np.uint16(4) * (costs > 0)
             costs[:, :-1] += self.exposure.astype(np.uint16)
+        elif aim is Aim.SNEAK:
+            costs = costs + np.append(self._exposure(_SNEAKING), 0).astype(np.uint16)
         costs[self.board.off - spots.start] = np.iinfo(costs.dtype).max
         return self.board.store.hold(costs)
 

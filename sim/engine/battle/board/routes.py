@@ -8,8 +8,9 @@ import numpy as np
 
 from sim.dice import Column
 from sim.engine.battle.board.geometry import EPSILON, Crossings
-from sim.engine.battle.board.sight import Board
+from sim.engine.battle.board.sight import CONTACT, COVER, VISIBLE, Board
 
+SHORT_GUN = 16  # half inches
 TOO_FAR = 120  # inches; two of these still fit a byte
 
 
@@ -73,6 +74,27 @@ class Routes:
             return np.array([walk[cells].min(axis=0, initial=far) for cells in self.board.contests])
 
         return self.board.store.fetch(f"to spots {self.gait}", build)
+
+    @cached_property
+    def to_flank(self) -> Column:
+        """By pair of cells: half inches to walk from the first, to see the second without cover.
+
+        The low byte is for any range, and the high one for a `SHORT_GUN`.
+        """
+
+        def build() -> Column:
+            sight, walk = self.board.all_pairs, self.walk[:-1]
+            in_the_open = (sight.flags & (VISIBLE | COVER | CONTACT)) == VISIBLE
+            in_the_open &= self.board.free[:, None]
+            far, near = (
+                np.array([walk[seen].min(axis=0, initial=2 * TOO_FAR) for seen in lookouts.T]).T
+                for lookouts in (in_the_open, in_the_open & (sight.gap <= SHORT_GUN))
+            )
+            return np.pad(
+                far + np.uint16(256) * near, ((0, 0), (0, 1)), constant_values=0xFFFF
+            ).copy()
+
+        return self.board.store.fetch(f"to flank {self.gait}", build)
 
 
 class _Ways:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.dice import Column
+from sim.engine.battle.board.routes import SHORT_GUN, TOO_FAR
 from sim.engine.battle.board.sight import CONTACT, COVER, OWN_COVER
 from sim.engine.battle.masks import WHOLE, as_share, at_most, count, in_rows, only, select, share_of
 from sim.engine.battle.play.order import OTHER_TARGETS
@@ -59,6 +60,8 @@ class Danger:
         self._guesses = outlook.player.minds(*_GUESSES)
         if self._guesses:
             self._guess(hiding, reaches >> 16)
+        minded = bool(battle.ruleset.hiding) and outlook.player.minds("outflanked")
+        self._flankers = _Flankers(outlook, self._gunfire.worth, reaches >> 24) if minded else None
 
     def at(self, place: Place) -> Risks:
         sight = place.sight
@@ -67,6 +70,8 @@ class Danger:
         if self._guesses:
             melee = np.maximum(melee, only(self._closing_in, sight.gap <= self._near))
             gunfire = at_most(gunfire, self._from_afar, sight.gap > self._gun_range)
+        if self._flankers is not None:
+            melee = np.maximum(melee, self._flankers.at(place))
         if place is self._outlook.here and place.touching.any():
             gunfire = only(gunfire, ~self._outlook.engaged)
             melee = select(place.touching, only(self._blows, sight.has(CONTACT)), melee)
@@ -108,6 +113,22 @@ class Danger:
         # The cap keeps sums within 16 bits.
         scaled: Column = risk.clip(0, _MOST_RISK) * self.odds >> 2
         return scaled
+
+
+class _Flankers:
+    """The shots of enemies who are a move away from seeing a place without cover."""
+
+    def __init__(self, outlook: Outlook, shots: Column, ranges: Column) -> None:
+        battle = outlook.battle
+        self._shots = share_of(shots, as_share(outlook.player.weight("outflanked")))
+        moves = outlook.of_lanes(battle.printed("move", outlook.enemy.side))
+        self._strides = np.minimum(2 * moves, TOO_FAR).astype(np.uint8)
+        self._walks, self._rows = battle.routes.to_flank, outlook.enemies * battle.board.stride
+        self._byte = only(np.uint8(8), ranges <= SHORT_GUN)
+
+    def at(self, place: Place) -> Column:
+        walks = (self._walks.take(self._rows + place.cell) >> self._byte).astype(np.uint8)
+        return only(self._shots, walks <= self._strides)
 
 
 def _attention(outlook: Outlook) -> Column:

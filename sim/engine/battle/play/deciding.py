@@ -39,7 +39,11 @@ def decide(unit: Prospects) -> Plan:
     Checking the way of every move would be slow, so only the chosen one is checked, and a lane
     whose way is barred falls back on its next best.
     """
-    options = [option for option in plans(unit) if np.count_nonzero(option.legal)]
+    options = plans(unit)
+    for option in options if unit.act.may_end else ():
+        if unit.act.may_end and option.to is not None:
+            option.legal = option.legal & unit.act.may_end(unit.who, option.to)
+    options = [option for option in options if np.count_nonzero(option.legal)]
     scores = _scores(unit, options)
     if not (unit.battle.referee.is_idle or unit.act.reaction):
         _compel(unit, options, scores)
@@ -63,13 +67,14 @@ def decide(unit: Prospects) -> Plan:
     read = _reader(options, chosen) if changed else read
     rolled = any(action.move and action.move.dice for action in actions)
     moves_last = read(lambda option: option.attacks_first) > 0
+    hides = read(lambda option: option.hides if unit.choosing_stance else None) > 0
     return Plan(
         before=only(move, ~moves_last) + read(lambda option: option.other),
         attack=read(lambda option: option.attack),
         after=only(move, moves_last),
         to=to,
         aim=read(lambda option: option.aim if rolled else None),
-        hides=read(lambda option: option.hides if unit.choosing_stance else None) > 0,
+        hides=unit.legality.stance(hides) if unit.choosing_stance else hides,
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from sim.dice import Column, Value
 from sim.engine.battle import markers
 from sim.engine.battle.battle import Battle
-from sim.engine.battle.board.destinations import Aim
+from sim.engine.battle.board.destinations import TO_MARKERS, Aim
 from sim.engine.battle.masks import count, first_best, in_rows, only, select
 from sim.engine.battle.play.outlook import Outlook, Place
 from sim.engine.battle.play.players import Player
@@ -120,7 +120,7 @@ class Progress:
 
     def toward(self, aim: Aim, inches: Column, starts: Column | None = None) -> Column:
         """The cell for an aim, which is relative to the unit's marker or the nearest enemy."""
-        if self._errand is not None and aim in (Aim.POST, Aim.RUSH):
+        if self._errand is not None and aim in TO_MARKERS:
             return self._outlook.destination(aim, self._errand.goal, inches, starts)
         return self._outlook.destination(aim, self._outlook.nearest_enemy, inches, starts)
 

@@ -155,6 +155,8 @@ def _aims(unit: Prospects) -> dict[Aim, Value]:
     aims = {Aim.VANTAGE: True, Aim.SHELTER: True}
     aims[Aim.CLOSE] = habit(lambda policy: policy.seeks_enemy or not markers)
     aims[Aim.POST] = aims[Aim.RUSH] = habit(lambda policy: policy.seeks_markers and markers)
+    if markers and unit.battle.ruleset.hiding:
+        aims[Aim.SNEAK] = unit.player.weight("sneaking") > 0
     return {aim: wanted for aim, wanted in aims.items() if np.any(wanted)}
 
 

@@ -16,6 +16,7 @@ from sim.engine.battle.play.prospects import Prospects
 from sim.engine.battle.play.targeting import Fight, best_fight
 from sim.engine.battle.play.worth import FULL_WORTH
 from sim.engine.battle.policies import Option
+from sim.engine.battle.referee import HIDING
 from sim.engine.battle.weights import growth
 
 _AS_NEAR = 4  # half inches
@@ -202,6 +203,7 @@ def _charge(
         move=unit.number(moves[0]),
         to=place.cell,
         attack=strike if len(moves) == 1 else 0,
+        hides=unit.choosing_stance and unit.legality.waives(HIDING, moves[-1]),
         promise=unit.promise.at(place),
         pinning=unit.danger.shot_of(fight.target) if unit.player.minds("pinning") else 0,
     )

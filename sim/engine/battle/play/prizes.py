@@ -51,8 +51,8 @@ def prizes_for(battle: Battle[Any], who: Who, player: Player) -> Prizes:
     for knob, where in reasons.items():
         if player.minds(knob):
             worth *= _ONE + (growth(player.weight(knob)) - _ONE) * of_lanes(where, lanes)
-    own = own.take(who.at)
-    greatest = np.maximum(worth.max(axis=0), own)
+    own = own.take(who.at) * np.logical_not(battle.referee.doomed(battle, who))
+    greatest = np.maximum(worth.max(axis=0), own).clip(np.float32(1e-3))
     scale = np.float32(WHOLE - 0.5) / greatest
     enemies, own = ((each * scale).astype(np.uint16) + np.uint16(1) for each in (worth, own))
     return Prizes(greatest, enemies, own)

@@ -1,6 +1,6 @@
 """What all of a unit's plans start from."""
 
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from sim.dice import Column, Value
 from sim.engine.battle.actions import Action, Activation
 from sim.engine.battle.battle import Battle
 from sim.engine.battle.legality import Legality
-from sim.engine.battle.masks import both, select
+from sim.engine.battle.masks import both, count, select
 from sim.engine.battle.play.danger import EVEN_ODDS, Danger, Risks
 from sim.engine.battle.play.goals import Errand, Progress
 from sim.engine.battle.play.outlook import Outlook
@@ -62,12 +62,18 @@ class Prospects:
         pays: Column = (risks.in_view - risks.hiding) * EVEN_ODDS > reactions
         return pays
 
+    @cached_property
+    def _will_run_out(self) -> Column:
+        """Only a side with fewer units left to activate will have the chance to react."""
+        own, enemy = (count(force.ready) for force in (self.outlook.force, self.outlook.enemy))
+        return np.asarray((enemy > own).take(self.who.lanes))
+
     def at_risk(self, option: Option, risks: Risks, silent: Value = None) -> Option:
         """Give a plan its stance, and so its risk. `silent` is for a plan with a shot.
 
         A unit that makes no attack hides, unless that is no safer and it may yet find a shot
         after two moves. One with a silent shot hides if it can spare its reactions. A watchful
-        one hides only where that pays.
+        one hides only where that pays, if it may get to react.
         """
         if not self.choosing_stance:
             option.risk = risks.in_view
@@ -78,8 +84,9 @@ class Prospects:
         else:
             option.hides = both(safer & (self.danger.odds <= EVEN_ODDS), silent)
         if self.player.minds("watchfulness"):
-            watchful = self.player.where_minded("watchfulness") & np.ones(self.act.size, bool)
+            watchful = self.player.where_minded("watchfulness") & self._will_run_out
             hides = both(self.hiding_pays(risks), True if silent is None else silent)
             option.hides = select(watchful, hides, option.hides)
+        option.hides = self.legality.stance(option.hides)
         option.risk = risks.under(option.hides)
         return option

@@ -15,6 +15,7 @@ from sim.engine.battle.masks import at_most, first_best, in_rows, only, select
 from sim.engine.battle.play.outlook import Outlook, Place
 from sim.engine.battle.play.worth import FULL_WORTH, unpacked
 from sim.engine.battle.profiles import MELEE, NOBODY, RANGED, Span
+from sim.engine.battle.referee import TIED_UP
 
 _FRIEND_IN_THE_BLAST = 60
 _EVEN_FIGHT = 128  # so that a fight's net worth fits a byte
@@ -77,6 +78,8 @@ class Guns:
         self._spreads = rack.spreads.any() or battle.referee.aims
         if self._guns:
             self._allowed = _on_offer(outlook, legality, RANGED)
+            waivers = [legality.waives(TIED_UP, a) for a in battle.actions if a.attack == RANGED]
+            self._into_melee = reduce(np.logical_or, waivers, False)
             hiding = battle.ruleset.hiding
             self._hiding = outlook.of_lanes(outlook.enemy.token(hiding) > 0) if hiding else None
 
@@ -197,7 +200,7 @@ class Guns:
         if self._hiding is not None:
             stopped_by = only(self._span(gun).hidden_by, self._hiding) | stopped_by
         return Fire(
-            only(worth, self._allowed & ~outlook.tied_up),
+            only(worth, self._allowed & (~outlook.tied_up | self._into_melee)),
             self._span(gun).reach,
             list(zip(outlook.battle.ruleset.shelters, less, strict=False)),
             stopped_by,

@@ -64,6 +64,9 @@ def weights_for(unit: Prospects, options: Sequence[Option]) -> Weights:
         closing = closing - weight("hunting_behind") * ahead
     plain["closing"] = closing
     plain["risk"] = plain["risk"] * growth(caution) * stakes
+    if isinstance(doomed := battle.referee.doomed(battle, who), np.ndarray):
+        for name in ("risk", "control", "clinging", "progress", "promise"):
+            plain[name] = plain[name] * ~doomed
     for name in ("damage", "promise", "preempting"):
         plain[name] = plain[name] * unit.outlook.prizes.greatest * stakes
     return Weights(**plain)

@@ -14,7 +14,7 @@ from sim.games.killteam.battle.arms import Wielded
 from sim.games.killteam.battle.profiles import radius
 from sim.games.killteam.constants import Constants
 from sim.games.killteam.units import Arm
-from sim.games.killteam.vocabulary import HITS
+from sim.games.killteam.vocabulary import TALLIES
 
 STUNNED = "stunned"  # ends of its own activations until the Stun lifts
 _LINGERING = "<damage at each activation from> "
@@ -26,7 +26,7 @@ def after_attack(
     used: Wielded,
     damage: Column,
     crits: Column,
-    hits: Iterable[Column],
+    tallies: Iterable[Column],
 ) -> None:
     """Once a weapon's attack dice have done their damage."""
     user, target, kind, weapon, _ = used.strike
@@ -48,7 +48,7 @@ def after_attack(
         battle.set_tokens(_LINGERING + rule, target.pick(index), by_weapon[weapon[index]])
         battle.tell("token", target.pick(index), "{unit} gains a {rule} token", rule=rule)
     battle.referee.landed(
-        battle, used.strike, damage=damage, crits=crits, **dict(zip(HITS, hits, strict=False))
+        battle, used.strike, damage=damage, crits=crits, **dict(zip(TALLIES, tallies, strict=True))
     )
 
 

@@ -26,13 +26,21 @@ class Armoury:
     def __init__(self, battle: Battle[Constants], kind: str) -> None:
         self.arms: list[Arm] = [w.arm or UNARMED for w in battle.catalogue.racks[kind].weapons]
         self._numbers: dict[Arm, int] = {}
+        self._changed: dict[tuple[int, int], int] = {}
         self._read: dict[Callable[[Arm], Any], Column] = {}
 
     @classmethod
     def of(cls, battle: Battle[Constants], kind: str) -> "Armoury":
         return battle.catalogue.keep((cls, kind), lambda: cls(battle, kind))
 
-    def number(self, arm: Arm) -> int:
+    def changed(self, battle: Battle[Constants], number: int, variant: int) -> int:
+        """The number of what these changes make of a weapon."""
+        if (number, variant) not in self._changed:
+            arm = changed_arm(self.arms[number], changes_of(battle, variant))
+            self._changed[number, variant] = self._number(arm)
+        return self._changed[number, variant]
+
+    def _number(self, arm: Arm) -> int:
         if arm not in self._numbers:
             self._numbers[arm] = len(self.arms)
             self.arms.append(arm)
@@ -90,5 +98,4 @@ def changed_span(battle: Battle[Constants], who: Who, gun: Column, target: Who) 
 def _changed(battle: Battle[Constants], armoury: Armoury, arm: Column, variant: Column) -> Column:
     examples, kinds = distinct_rows([arm, variant], len(arm))
     pairs = zip(arm[examples].tolist(), variant[examples].tolist(), strict=True)
-    arms = [changed_arm(armoury.arms[own], changes_of(battle, n)) for own, n in pairs]
-    return np.array([armoury.number(one) for one in arms]).take(kinds)
+    return np.array([armoury.changed(battle, *pair) for pair in pairs]).take(kinds)

@@ -7,7 +7,10 @@ import numpy as np
 from sim.dice import Column, Value
 from sim.games.killteam.duel import Fighter, is_too_large, solve_duel
 from sim.games.killteam.fighting import Combatant, Hand, fighter_of, spend_successes
+from sim.games.killteam.guards import AGAINST_HITS, Guard
+from sim.games.killteam.weapon_rules import Rules
 
+_OF_STRIKES = ("brutal", "shock", "parries", "first_strike", "quick_block", "strikes_first")
 _WOUNDS_STEP = 16  # tables are made for a round number of wounds, so that many fighters share one
 
 
@@ -18,24 +21,36 @@ def rounded_up(wounds: Column) -> Column:
 def wounds_lost(
     both: tuple[Combatant, Combatant], attacker: Hand, defender: Hand, *, counted: bool
 ) -> Column:
-    """By (figure, side, lane): the wounds lost, and if `counted` the strikes and critical strikes.
+    """By (figure, side, lane): the wounds lost, then the `TALLIES` of its own strikes.
 
-    Both strike and block at their best, unless that is too much to solve.
+    Those may be 0 unless `counted`. Both play at their best, unless that is too much to solve.
     """
     fighters = fighter_of(both[0]), fighter_of(both[1])
     if is_too_large(*fighters):
-        return _trading_strikes(fighters, attacker, defender)[: 3 if counted else 1]
+        return np.pad(_trading_strikes(fighters, attacker, defender), ((0, 1), (0, 0), (0, 0)))
     if counted or any(map(_has_a_twist, both)):
-        found = spend_successes(both, (attacker, defender)).swapaxes(0, 1)
-        found[0] = [attacker.wounds, defender.wounds] - found[0].clip(0)
-        return found[: 3 if counted else 1]
+        left, strikes, critical = spend_successes(both, (attacker, defender)).swapaxes(0, 1)
+        ignored = np.minimum(strikes - critical, [[own.guard.ignored_hits] for own in both[::-1]])
+        lost = [attacker.wounds, defender.wounds] - np.maximum(left, 0)
+        return np.array([lost, strikes - ignored, critical, ignored])
     table = _best_play(*fighters)
     ours, theirs = (
         np.minimum(hand.wounds, size - 1)
         for hand, size in zip((attacker, defender), table.shape[3:], strict=True)
     )
-    lost: Column = table[:, _number(*attacker[:2]), _number(*defender[:2]), ours, theirs]
-    return lost[None]
+    found = np.zeros((4, 2, len(ours)), np.int32)
+    found[0] = table[:, _number(*attacker[:2]), _number(*defender[:2]), ours, theirs]
+    return found
+
+
+def once_rolled(own: Combatant) -> Combatant:
+    """Without what only the roll or a shot asks about, so that more fights are alike."""
+    weapon, rules = own.weapon, own.weapon.rules
+    if not rules.added:
+        kept = Rules(**{field: getattr(rules, field) for field in _OF_STRIKES})
+        weapon = weapon._replace(rules=kept)
+    guard = Guard(**{field: getattr(own.guard, field) for field in AGAINST_HITS})
+    return own._replace(weapon=weapon, guard=guard)
 
 
 def _has_a_twist(own: Combatant) -> bool:

@@ -20,13 +20,13 @@ from sim.engine.battle.referee import Strike
 from sim.engine.battle.state import Who
 from sim.games.killteam.battle.aftermath import after_attack, hit_of, overheat
 from sim.games.killteam.battle.arms import Armoury, Wielded, circumstances, counts_hits, wield
-from sim.games.killteam.battle.duels import rounded_up, wounds_lost
+from sim.games.killteam.battle.duels import once_rolled, rounded_up, wounds_lost
 from sim.games.killteam.battle.profiles import PLAY, play_of, plays_best, with_hit
 from sim.games.killteam.changes import changed_guard
 from sim.games.killteam.choices import Play
 from sim.games.killteam.constants import Constants
 from sim.games.killteam.fighting import Combatant, Hand, roll_fight_dice
-from sim.games.killteam.guards import NEVER, NO_GUARD
+from sim.games.killteam.guards import NEVER
 from sim.games.killteam.units import MAX_WOUNDS, Arm
 
 _MOST_STRIKES = 16  # in a fight that is small enough to solve
@@ -124,12 +124,16 @@ def _resolve(battle: Battle[Constants], attacker: _Party, defender: _Party) -> C
         for column in (own.used.arm, rounded_up(wounds), enemy.used.variant)
     ]
     examples, kinds = distinct_rows(key, attacker.who.size)
+    numbers: dict[tuple[Combatant, Combatant], int] = {}
+    pairs = [
+        (_combatant(battle, *example[:3]), _combatant(battle, *example[3:]))
+        for example in np.array(key)[:, examples].T.tolist()
+    ]
+    kinds = np.array([numbers.setdefault(pair, len(numbers)) for pair in pairs]).take(kinds)
     lanes_of = np.split(np.argsort(kinds, kind="stable"), np.bincount(kinds).cumsum()[:-1])
-    counted = counts_hits(battle)
-    lost = np.zeros((3 if counted else 1, *before.shape), np.int32)
+    counted, lost = counts_hits(battle), np.zeros((4, *before.shape), np.int32)
     lost[0] = before - left
-    for example, index in zip(np.array(key)[:, examples].T.tolist(), lanes_of, strict=True):
-        both = _combatant(battle, *example[:3]), _combatant(battle, *example[3:])
+    for both, index in zip(numbers, lanes_of, strict=True):
         ours, theirs = hands.take(index, axis=2)
         lost[..., index] += wounds_lost(both, Hand(*ours), Hand(*theirs), counted=counted)
     return lost
@@ -152,7 +156,10 @@ def _dice_of(battle: Battle[Constants], weapon: int, hit: int, best: int) -> Fig
 
 
 def _combatant(battle: Battle[Constants], weapon: int, wounds: int, against: int) -> Combatant:
-    arm = with_hit(Armoury.of(battle, MELEE).arms[weapon], 2)
-    guard = changed_guard(changes_of(battle, against)) if against else NO_GUARD
-    plays = (PLAY, play_of(arm, 1)) if arm.rules.added else (PLAY,)
-    return Combatant("", arm, min(wounds, MAX_WOUNDS), True, guard, plays)
+    def made() -> Combatant:
+        arm = with_hit(Armoury.of(battle, MELEE).arms[weapon], 2)
+        guard = changed_guard(changes_of(battle, against))
+        plays = (PLAY, play_of(arm, 1)) if arm.rules.added else (PLAY,)
+        return once_rolled(Combatant("", arm, min(wounds, MAX_WOUNDS), True, guard, plays))
+
+    return battle.catalogue.keep((Combatant, weapon, wounds, against), made)

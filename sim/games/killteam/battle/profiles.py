@@ -93,7 +93,7 @@ def _profile(card: Card, rules: Constants) -> Profile:
     slowed = card.move - rules.injured_move_penalty * injured
     move = np.maximum(slowed, min(card.move, rules.minimum_move))
     stats: dict[str, Any] = {"apl": card.apl, "control": card.apl, "save": card.save, "locks": True}
-    stats |= {"may_counteract": True, "splashed": True, "most_apl_lost": 1}
+    stats |= {"may_counteract": True, "splashed": True, "most_apl_lost": 1, "expendable": False}
     stats |= {"unhurt_move": card.move, "counteracts_concealed": False, **dict(card.facts)}
     facts = iter(card.weapon_facts)
     weapons = {

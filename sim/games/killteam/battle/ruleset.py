@@ -11,6 +11,7 @@ from sim.engine.battle.abilities.library import Library
 from sim.engine.battle.actions import Action, Aimed
 from sim.engine.battle.battle import Appraisal, Battle, Ruleset
 from sim.engine.battle.profiles import RANGED, Catalogue, Muster, Profile, Span
+from sim.engine.battle.referee import FORBIDDEN, HIDE
 from sim.engine.battle.state import Who
 from sim.games.killteam.battle import turning_points
 from sim.games.killteam.battle.actions import universal_actions
@@ -44,6 +45,12 @@ class KillTeamRuleset(Ruleset[Constants]):
     def begin(self, battle: Battle[Constants]) -> None:
         for force in battle.forces:
             force.token(CONCEALED)[:] = 1
+            for who, _ in (
+                [] if battle.referee.is_idle else force.each(force.started, battle.batch.lanes)
+            ):
+                battle.set_tokens(
+                    CONCEALED, who, battle.referee.ruling(battle, FORBIDDEN, HIDE, who) == 0
+                )
 
     def reactions(self) -> Iterable[tuple[str, Any]]:
         return [(turning_points.EXPENDED, turning_points.counteract)]
@@ -55,6 +62,11 @@ class KillTeamRuleset(Ruleset[Constants]):
         (aimed,) = volley
         battle.set_tokens(turning_points.HAS_ATTACKED, aimed.deed.who, 1)
         (shoot_at if aimed.deed.action.attack == RANGED else fight)(battle, aimed)
+
+    def give(self, battle: Battle[Constants], token: str, who: Who, number: Column) -> None:
+        if token == CONCEALED:
+            number = number * (battle.referee.ruling(battle, FORBIDDEN, HIDE, who) == 0)
+        super().give(battle, token, who, number)
 
     def span(self, battle: Battle[Constants], who: Who, gun: Column, target: Who) -> Span:
         return changed_span(battle, who, gun, target)

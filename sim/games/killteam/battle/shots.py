@@ -30,7 +30,7 @@ from sim.games.killteam.choices import Play
 from sim.games.killteam.constants import Constants
 from sim.games.killteam.shooting import Defence, shoot
 from sim.games.killteam.units import Arm
-from sim.games.killteam.vocabulary import HITS
+from sim.games.killteam.vocabulary import TALLIES
 
 CONCEALED = "concealed"
 IN_THE_OPEN, IN_COVER, IS_OBSCURED, BOTH = range(4)
@@ -46,10 +46,13 @@ class Shot:
 
     @property
     def results(self) -> tuple[str, ...]:
-        return "dealt", "crits", *HITS * self.defence.counted
+        return "dealt", "crits", *TALLIES
 
     def play(self, t: Trials) -> None:
+        """The tallies are 0 unless they are counted."""
         shoot(t, self.weapon, self.defence, play=self.skill)
+        for tally in () if self.defence.counted else TALLIES:
+            t[tally] = 0
 
 
 def shoot_at(battle: Battle[Constants], aimed: Aimed) -> None:
@@ -76,8 +79,9 @@ def _shot_of(battle: Battle[Constants], *key: int) -> Shot:
     gun, hit, save, situation, best, variant = key
     weapon = with_hit(Armoury.of(battle, RANGED).arms[gun], hit)
     cover, obscured = bool(situation & IN_COVER), bool(situation & IS_OBSCURED)
-    defence = Defence(save, battle.rules.defence_dice, cover, obscured, counted=counts_hits(battle))
+    defence = Defence(save, battle.rules.defence_dice, cover, obscured)
     defence = changed_defence(defence, changes_of(battle, variant))
+    defence = defence._replace(counted=counts_hits(battle) or defence.guard.ignored_hits > 0)
     if situation & _OR_IN_COVER and not defence.obscured:
         defence = defence._replace(cover=True)
     return Shot(weapon, defence, play_of(weapon, best))

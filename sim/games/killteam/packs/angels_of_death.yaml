@@ -60,8 +60,6 @@ rules:
     leaves_out: choosing a doctrine after the turning point has begun
     text: {battlescribe: [t7dfa579], fork: [t7dfa579]}
   Iron Halo:
-    status: partly modelled
-    leaves_out: waiting to see the dice. It is spent on an attack before the roll
     text: {battlescribe: [tac83fe0], fork: [t8d1dcd2]}
   Optics:
     text: {battlescribe: [t1d80ce4], fork: [t736003e]}
@@ -200,6 +198,7 @@ abilities:
     trigger: is attacked
     limit: once a battle
     use_when: weapon.normal_damage >= 4 or unit.damage_taken > 0
+    spent_if: ignored > 0
     do: {stat: ignored_hits, plus: 1}
 
   # Once a turning point, one of these is free. Each counts as that turning point's use of the ploy.

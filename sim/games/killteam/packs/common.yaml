@@ -106,6 +106,19 @@ abilities:
       - trigger: after shoot
         do: {give_token: Has shot, up_to: 1}
 
+  # The kill op leaves it out of the team's size, and of its losses.
+  Expendable:
+    do: {stat: expendable, becomes: true}
+
+  # A ploy that many teams have, each under its own name.
+  Ignore a hit:
+    held_by: side
+    trigger: is attacked
+    cost: {CP: 1}
+    limit: once a round
+    spent_if: ignored > 0
+    do: {stat: ignored_hits, plus: 1}
+
   Icon Bearer:
     do: {stat: control, plus: 1}
 

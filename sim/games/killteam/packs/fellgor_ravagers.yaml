@@ -16,7 +16,7 @@ rules:
     text: {fork: [t18e7e0c]}
   Animalistic Fury:
     status: partly modelled
-    leaves_out: waiting to see a critical strike. It is paid for before the dice, and adds to each one
+    leaves_out: the limit to one strike. It adds to each critical one, and is spent even if they only block
     text: {fork: [t642ceb2]}
   Apoplectic Rejuvenation:
     text: {battlescribe: [t5a51739], fork: [t6635d57]}
@@ -25,8 +25,6 @@ rules:
   Blade Whirl:
     text: {battlescribe: [t24379fb], fork: [t24379fb]}
   Bloodsense:
-    status: partly modelled
-    leaves_out: the need for the friend to be visible to the fallen enemy
     text: {fork: [t07ea828]}
   Call the Attack:
     text: {battlescribe: [tfd39725], fork: [tfd39725]}
@@ -65,8 +63,6 @@ rules:
     status: not modelled
     text: {battlescribe: [t07664cc], fork: [t07664cc]}
   Toxic Blessings:
-    status: partly modelled
-    leaves_out: the limit to normal damage. It lessens critical damage too
     text: {battlescribe: [t983cbaf], fork: [t983cbaf]}
   Uncompromising Attack:
     status: partly modelled
@@ -100,7 +96,7 @@ abilities:
   Frenzied:
     drawback: true
     do:
-      - {forbid: [mission actions, pick_up_marker]}
+      - {forbid: [mission actions, pick_up_marker, hiding]}
       - {stat: control, becomes: 1, when: not unit has Icon Bearer}
       - {stat: injured, becomes: true, when: not unit has Warrior Frenzy}
     also:
@@ -235,7 +231,11 @@ abilities:
 
   Toxic Blessings:
     trigger: is attacked
-    do: [{ignore: Shock}, {ignore: Stun}, {stat: resilience, becomes: 5}]
+    do:
+      - {ignore: Shock}
+      - {ignore: Stun}
+      - {stat: resilience, becomes: 5}
+      - {stat: resists_critical, becomes: 0}
     also:
       - do: {stat: apl, becomes: 'max(usual, unit.apl)'}
 
@@ -254,13 +254,12 @@ abilities:
     trigger: round starts
     cost: {CP: 1}
     use_when: round > 1 and round < last_round
-    do: {give_token: Reckless, to: friends, lasts: round}
-    also:
-      - trigger: is attacked
-        when: >-
-          ranged and unit has Reckless and not unit.ready and not unit.active
-          and (not cover or weapon has Saturate)
-        do: {stat: sure_saves, plus: 1}
+    lasts: round
+    do:
+      stat: sure_saves
+      plus: 1
+      to: friends
+      only_while: not unit.ready and not unit.active and (not cover or weapon has Saturate)
 
   Ambush:
     held_by: side
@@ -302,10 +301,10 @@ abilities:
   Bloodsense:
     held_by: side
     trigger: kills
-    when: unit.active and distance <= 1 and any(other friends within 3 of target where it.ready)
+    when: unit.active and distance <= 1 and any(friends within 3 of target visible where it.ready)
     cost: {CP: 1}
     limit: once a round
-    do: {activate_next: true, to: another friend within 3 of target where it.ready}
+    do: {activate_next: true, to: a friend within 3 of target visible where it.ready}
 
   Wild Rage:
     held_by: side
@@ -322,4 +321,5 @@ abilities:
     cost: {CP: 1}
     limit: once a round
     use_when: CP > 1 and target.wounds_left > weapon.crit_damage
+    spent_if: crits > 0
     do: {stat: crit_damage, plus: 1}

@@ -289,16 +289,16 @@ abilities:
     trigger: round starts
     cost: {CP: 1}
     use_when: 2 * count(friends where any(enemies within 11 of it)) >= side.units
-    do: {give_token: Pressing on, to: friends, lasts: round}
-  Pressing on: {when: ranged and distance <= 8, do: {grant: Balanced}}
+    lasts: round
+    do: {grant: Balanced, to: friends, only_while: ranged and distance <= 8}
 
   Undying Androids:
     held_by: side
     trigger: round starts
     cost: {CP: 1}
     use_when: round > 1
-    do: {give_token: Undying, to: friends, lasts: round}
-  Undying: {when: not cover or weapon has Saturate, do: {stat: sure_saves, plus: 1}}
+    lasts: round
+    do: {stat: sure_saves, plus: 1, to: friends, only_while: not cover or weapon has Saturate}
 
   Methodical Elimination:
     held_by: side

@@ -227,8 +227,8 @@ abilities:
     trigger: round starts
     cost: {CP: 1}
     use_when: round > 1 and CP > 2
-    do: {give_token: Dug in, to: friends, lasts: round}
-  Dug in: {when: cover, do: {stat: defence_rerolls, plus: 1}}
+    lasts: round
+    do: {stat: defence_rerolls, plus: 1, to: friends, only_while: cover}
 
   Reconnoitre Killzone:
     trigger: round starts

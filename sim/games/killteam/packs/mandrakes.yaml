@@ -17,8 +17,6 @@ rules:
   Blade in the Dark:
     text: {fork: [t64acbe3]}
   Creeping Horror:
-    status: partly modelled
-    leaves_out: the need to end the dash in shadow
     text: {fork: [t3a10847]}
   Gloaming Shroud:
     text: {fork: [t35b6fa0]}
@@ -186,20 +184,16 @@ abilities:
     trigger: round starts
     cost: {CP: 1}
     use_when: round > 1 and 2 * count(friends with Shadowed) >= side.units
-    do: {give_token: Shrouded, to: friends, lasts: round}
-    also:
-      - when: unit has Shrouded and unit has Shadowed
-        do: {stat: sure_saves, plus: 1}
+    lasts: round
+    do: {stat: sure_saves, plus: 1, to: friends, only_while: unit has Shadowed}
 
   Inescapable Nightmare:
     held_by: side
     trigger: round starts
     cost: {CP: 1}
     use_when: round > 1 and 2 * count(friends with Shadowed) >= side.units
-    do: {give_token: Nightmarish, to: friends, lasts: round}
-    also:
-      - when: unit has Nightmarish and unit has Shadowed
-        do: {stat: rerolls, plus: 1}
+    lasts: round
+    do: {stat: rerolls, plus: 1, to: friends, only_while: unit has Shadowed}
 
   # To end the charge on Conceal is the same as to have begun it so.
   Blade in the Dark:
@@ -229,7 +223,9 @@ abilities:
       - trigger: activation ends
         who: an enemy
         when: unit has Creeping and unit has concealed and unit has Shadowed
-        do: [{free_action: dash, to: unit}, {remove_token: Creeping, to: unit}]
+        do:
+          - {free_action: dash, to: unit, ends: it has Shadowed}
+          - {remove_token: Creeping, to: unit}
 
   Shadow's Bite:
     held_by: side
@@ -251,8 +247,9 @@ abilities:
   Slither Out Of Sight:
     held_by: side
     trigger: activation ends
+    who: a unit
     when: unit has Shadowed and not unit has concealed
     cost: {CP: 1}
     limit: once a round
-    use_when: enemy.ready > 1 and not unit.engaged and any(enemies visible)
-    do: {give_token: concealed}
+    use_when: enemy.ready > 1 and not unit.ready and not unit.engaged and any(enemies visible)
+    do: {give_token: concealed, to: unit}

@@ -149,10 +149,11 @@ abilities:
     trigger: round starts
     cost: {CP: 1}
     use_when: round > 1
-    do: {give_token: Lumbering, to: friends, lasts: round}
-  Lumbering:
-    when: retaliating or (unit.active and unit.inches_moved <= 3)
-    do: {grant: Ceaseless}
+    lasts: round
+    do:
+      grant: Ceaseless
+      to: friends
+      only_while: retaliating or (unit.active and unit.inches_moved <= 3)
 
   Nurglings:
     held_by: side

@@ -46,13 +46,11 @@ rules:
     text: {battlescribe: [t25f9f28], fork: [t25f9f28]}
   Imperial Cult Devotion:
     status: partly modelled
-    leaves_out: actions other than a shot
+    leaves_out: any action that costs more than 1 AP
     text: {battlescribe: [t1529b55], fork: [tfe31d30]}
   Incentivise:
     text: {battlescribe: [t8764ca9], fork: [t2426336]}
   Lead the Procession:
-    status: partly modelled
-    leaves_out: the need for the followers to end their moves within the sermon
     text: {battlescribe: [t0e881b5], fork: [t766f0ba]}
   Medikit:
     text: {battlescribe: [ta3ff479], fork: [tbb93406]}
@@ -65,14 +63,10 @@ rules:
   Null Skull:
     text: {battlescribe: [t0cb7c1c], fork: [t049fc56]}
   Rally The Flock:
-    status: partly modelled
-    leaves_out: the need to end the move nearer the orator
     text: {fork: [t299dab8]}
   Redeemed Through Fire:
     text: {fork: [t7be4361]}
   Rosarius:
-    status: partly modelled
-    leaves_out: waiting to see the damage. It is paid for before the dice
     text: {fork: [t2ca5f4f]}
   Sanctification Rack:
     status: not modelled
@@ -147,7 +141,10 @@ abilities:
       - trigger: [after charge, after fall_back, after reposition]
         when: unit.active and any(friends with Follower)
         do:
-          - {free_action: [charge, fall_back, reposition], inches: 3, to: friends with Follower}
+          - free_action: [charge, fall_back, reposition]
+            inches: 3
+            to: friends with Follower
+            ends: it has Sermon
           - {remove_token: Follower, to: friends with Follower}
 
   Cherub:
@@ -211,20 +208,13 @@ abilities:
     do: {stat: control, plus: 1}
 
   Imperial Cult Devotion:
-    trigger: would fall
-    who: a friend within 6 visible without Dying where it.ready and not it.engaged
+    trigger: falls
+    who: a friend within 6 visible where it.ready
     limit: once a round
-    do: [{heal: 1}, {give_token: Dying}, {remove_token: concealed}, {free_action: shoot}]
-
-  Dying:
-    drawback: true
-    trigger: after anything
-    who: a unit
-    do: {remove: true, to: unit}
-    also:
-      - trigger: activation ends
-        who: a unit
-        do: {remove: true, to: unit}
+    do:
+      - {remove_token: concealed}
+      - {forbid: fight, lasts: activation}
+      - {free_action: anything}
 
   Conversion Field:
     who: friends within 6
@@ -236,30 +226,24 @@ abilities:
     trigger: round starts
     cost: {CP: 1}
     use_when: round > 1 and 2 * count(friends with Sermon) >= side.units
-    do: {give_token: Protected, to: friends, lasts: round}
-    also:
-      - when: unit has Protected and unit has Sermon
-        do: {stat: defence_ceaseless, plus: 1}
+    lasts: round
+    do: {stat: defence_ceaseless, plus: 1, to: friends, only_while: unit has Sermon}
 
   Fervent Brawl:
     held_by: side
     trigger: round starts
     cost: {CP: 1}
     use_when: count(friends with Sermon where any(enemies within 8 of it)) >= 3
-    do: {give_token: Fervent, to: friends, lasts: round}
-    also:
-      - when: melee and unit has Fervent and unit has Sermon
-        do: {grant: Ceaseless}
+    lasts: round
+    do: {grant: Ceaseless, to: friends, only_while: melee and unit has Sermon}
 
   Zealous Persecution:
     held_by: side
     trigger: round starts
     cost: {CP: 1}
     use_when: count(friends where not it.engaged and any(enemies within 8 of it)) >= 3
-    do: {give_token: Zealous, to: friends, lasts: round}
-    also:
-      - when: melee and charged and unit has Zealous
-        do: {grant: Lethal 5+}
+    lasts: round
+    do: {grant: Lethal 5+, to: friends, only_while: melee and charged}
 
   Rally The Flock:
     held_by: side
@@ -267,7 +251,12 @@ abilities:
     when: round > 1
     cost: {CP: 1}
     use_when: CP > 2
-    do: {free_action: [dash, fall_back], inches: 3, to: friends with Sermon without Orator}
+    do:
+      free_action: [dash, fall_back]
+      inches: 3
+      to: friends with Sermon without Orator
+      toward: friends with Orator
+      ends: any(friends visible to it with Orator)
 
   Rosarius:
     held_by: side
@@ -275,6 +264,7 @@ abilities:
     cost: {CP: 1}
     limit: once a round
     use_when: weapon.normal_damage >= 4
+    spent_if: ignored > 0
     do: {stat: ignored_hits, plus: 1}
 
   Ardent Eradication:

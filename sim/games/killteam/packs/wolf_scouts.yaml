@@ -176,10 +176,9 @@ abilities:
       - {stat: apl, plus: -1, lasts: next activation}
 
   Instinctive Predator:
-    do: {forbid: [shoot, mission actions, special actions, pick_up_marker]}
-    also:
-      - trigger: after charge
-        do: {give_token: concealed, up_to: 1}
+    do:
+      - {forbid: [shoot, mission actions, special actions, pick_up_marker]}
+      - {allow: charge, despite: hiding}
 
   Pounce:
     trigger: round starts
@@ -201,10 +200,8 @@ abilities:
     trigger: round starts
     cost: {CP: 1}
     use_when: round > 1
-    do: {give_token: Cloaked, to: friends, lasts: round}
-    also:
-      - when: unit has Cloaked and unit has In the storm
-        do: {stat: defence_rerolls, plus: 1}
+    lasts: round
+    do: {stat: defence_rerolls, plus: 1, to: friends, only_while: unit has In the storm}
 
   Savage Fighters:
     held_by: side
@@ -222,12 +219,11 @@ abilities:
     trigger: round starts
     cost: {CP: 1}
     use_when: count(friends where any(enemies within 8 of it)) >= 3
-    do: {give_token: Wrathful, to: friends, lasts: round}
-    also:
-      - when: >-
-          melee and unit has Wrathful
-          and (unit has In the storm or unit has Began in the storm)
-        do: {grant: Balanced}
+    lasts: round
+    do:
+      grant: Balanced
+      to: friends
+      only_while: melee and (unit has In the storm or unit has Began in the storm)
 
   Storm's Bite:
     held_by: side
@@ -240,9 +236,17 @@ abilities:
         when: retaliating and unit has Biting and attacker.distance_to_storm <= 6
         do: {stat: attacks, becomes: usual - 1 if usual > 3 else usual}
 
+  Transhuman Physiology:
+    held_by: side
+    trigger: is attacked
+    when: ranged and not unit named "Fenrisian"
+    cost: {CP: 1}
+    limit: once a round
+    do: {stat: save_promotions, plus: 1}
+
   Counterattack:
     held_by: side
-    trigger: activation ends
+    trigger: [after fight, activation ends]
     who: an enemy touching
     cost: {CP: 1}
     limit: once a round
