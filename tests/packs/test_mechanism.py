@@ -298,3 +298,19 @@ def test_the_how_tos_pack_plays_every_rule_that_it_models(tmp_path):
         .action
         == 2
     )
+
+
+@pytest.mark.parametrize(
+    ("team", "called", "meant"),
+    [
+        ("Owles", "Reeve", "'Owls'"),
+        ("Owls", "Reve", "'Reeve'"),
+        ("Owls", "Scout", None),
+        ("Asps", "Reve", None),
+    ],
+)
+def test_a_name_that_nearly_fits_a_team_or_a_unit_is_queried(team, called, meant):
+    own = pack(team, units={called: ["Wise"]}, abilities={"Wise": scores(1)})
+    warnings = sim.run(battle([own], unit("Owls")), trials=2).warnings
+    asked = [text.rpartition(" ")[2] for text in warnings if text.startswith("A pack names")]
+    assert asked == ([f"{meant}?"] if meant else [])

@@ -40,6 +40,11 @@ def may_need_a_pack(unit: Unit) -> bool:
     )
 
 
+def is_called(unit: Unit, name: str) -> bool:
+    """As a pack's `units` would have it."""
+    return fold(name) == fold(_EVERY_UNIT) or fold(unit.name).endswith(fold(name))
+
+
 class Reading:
     """`unit` has abilities in place of the printed rules that its pack plays."""
 
@@ -55,7 +60,7 @@ class Reading:
         return [
             name
             for called, names in self.pack.units.items()
-            if fold(called) == fold(_EVERY_UNIT) or fold(unit.name).endswith(fold(called))
+            if is_called(unit, called)
             for name in names
             if (self.pack.known(name) or name) not in printed
         ]

@@ -1,6 +1,7 @@
 """What the packs make of one side: its units, its team's abilities and its choices."""
 
 from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from sim.engine import Notice, ScenarioError, Unit
@@ -9,10 +10,11 @@ from sim.engine.battle.abilities.verbs import split_value
 from sim.engine.errors import fold, shown, suggestion
 from sim.engine.fields import choose
 from sim.engine.language.terms import identifier
-from sim.files.packs.cards import Reading, may_need_a_pack, simplified
+from sim.files.packs.cards import Reading, is_called, may_need_a_pack, simplified
 from sim.files.packs.names import suffixed, without_value
-from sim.files.packs.shelf import Pack, Shelf
+from sim.files.packs.shelf import Pack, Shelf, team_key
 
+_NEARLY = 0.8
 Name = tuple[Pack, str]  # a pack, and the key of one of its abilities, pools or tokens
 Own = frozenset[tuple[str, str]]  # the key of each ability of the scenario, and who holds it
 
@@ -34,6 +36,7 @@ class Equipped:
         self.given: dict[str, str] = {}  # by key, the name of each ability that packs give it
         if not (listed or chosen or self._without or any(map(may_need_a_pack, units))):
             return
+        self.notices += _near_misses(shelf, [unit for unit in units if unit.count])
         changes: dict[str, Any] = {shelf.game.members: tuple(map(self._unit, units))}
         if "abilities" in type(side).model_fields:
             team = self._team([unit for unit in units if unit.count], chosen is not None)
@@ -122,6 +125,23 @@ class Equipped:
         if held_by == SIDE and to == CARD:
             self._held.append(name)
         return name if held_by == to or (held_by == CARD and to == SIDE) else None
+
+
+def _near_misses(shelf: Shelf, units: list[Unit]) -> Iterator[Notice]:
+    """A name in the user's pack that fits nothing here, but nearly does, is likely misspelt."""
+    unserved = {unit.title for unit in units if not shelf.pack_for(unit.title).common}
+    titles = {team_key(unit.title) for unit in units}
+    for written in (file.written for file in shelf.own):
+        if written.teams and titles.isdisjoint(map(team_key, written.teams)):
+            doubts = [("team", team, unserved) for team in written.teams]
+        else:
+            names = {unit.name for unit in units}
+            idle = [key for key in written.units if not any(is_called(u, key) for u in units)]
+            doubts = [("unit", key, names | {n.split()[-1] for n in names if n}) for key in idle]
+        for kind, name, known in doubts:
+            if near := get_close_matches(name, sorted(known), n=1, cutoff=_NEARLY):
+                text = f"A pack names the {kind} {shown(name)}, which is not here."
+                yield Notice(f"{text} Did you mean {near[0]!r}?", "no_effect")
 
 
 def _of_the_team(team: Pack) -> list[str]:

@@ -128,6 +128,9 @@ def _destinations(unit: Prospects, inches: Column) -> Iterator[tuple[str, Aim, C
     for aim, wanted in _aims(unit).items():
         cells[aim] = unit.progress.toward(aim, inches)
         yield aim.name, aim, cells[aim], wanted
+        if unit.act.may_end and aim in (Aim.CLOSE, Aim.RUSH):  # the whole move may be too far
+            half = np.full(unit.act.size, 0.5, np.float32)
+            yield f"half {aim.name}", aim, unit.outlook.part_way(cells[aim], half, inches), wanted
     if unit.player.minds("stalking"):
         close = cells[Aim.CLOSE] if Aim.CLOSE in cells else unit.progress.toward(Aim.CLOSE, inches)
         stops = unit.outlook.part_way(close, _share_to_best_range(unit, inches), inches)
