@@ -180,12 +180,14 @@ def take_actions(battle: Battle[Any], act: Activation, opening: Opening | None =
 
 def _still_able(battle: Battle[Any], turn: _Turn, going_on: Column) -> list[_Turn]:
     """Weighing moves takes most of a battle's time, so units that cannot move decide apart."""
-    going_on = going_on & battle.stands(turn.act.who)
+    going_on, many = going_on & battle.stands(turn.act.who), turn.act.size > _WORTH_SPLITTING
+    if many and not battle.referee.is_idle:  # to ask about abilities costs more than to gather
+        turn, going_on = turn.take(np.flatnonzero(going_on)), going_on[going_on]
     legality = Legality(battle, turn.act)
     moving, staying = np.zeros((2, turn.act.size), bool)
     for action in battle.actions if going_on.any() else ():
         (moving if action.move else staying)[:] |= legality.can(action) & going_on
-    groups = [moving, staying & ~moving] if turn.act.size > _WORTH_SPLITTING else [moving | staying]
+    groups = [moving, staying & ~moving] if many else [moving | staying]
     return [turn.take(np.flatnonzero(group)) for group in groups if group.any()]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ from sim.engine.battle.actions import (
     Deed,
 )
 from sim.engine.battle.battle import Battle
-from sim.engine.battle.masks import rows_of
+from sim.engine.battle.masks import both, rows_of
 from sim.engine.battle.play.prospects import Prospects
 from sim.engine.battle.state import Who
 
@@ -40,6 +41,7 @@ class AbilityAction:
     holdings: Holdings
     finish: Callable[[Battle[Any], Reaction, Firing, Column], None]  # gets the lanes that took it
 
+    @cached_property
     def action(self) -> Action:
         reaction = self.reaction
         return Action(
@@ -57,11 +59,11 @@ class AbilityAction:
             benefit=self._benefit,
         )
 
-    def _bearers(self, battle: Battle[Any], who: Who) -> tuple[Column, Scene]:
+    def _bearers(self, battle: Battle[Any], who: Who, among: Value = True) -> tuple[Column, Scene]:
         holder = self.reaction.holder
         scene = Scene(battle, who.side, who.lanes, {UNIT: who}).rolling_for(holder.name)
         held = self.holdings.of_unit(scene, holder, who, wielding=False)
-        rows = rows_of(held)
+        rows = rows_of(both(held > 0, among))
         return rows, scene.knowing(**{X: held - 1}).only(rows)
 
     def _points(self, battle: Battle[Any], act: Activation) -> Value:
@@ -72,8 +74,8 @@ class AbilityAction:
         points[rows] = scene.column(self.reaction.points).clip(0, 30) if rows.size else 0
         return points
 
-    def _usable(self, battle: Battle[Any], who: Who) -> tuple[Column, Scene]:
-        rows, scene = self._bearers(battle, who)
+    def _may_take(self, battle: Battle[Any], act: Activation) -> Column:
+        rows, scene = self._bearers(battle, act.who)
         for test in (
             None,
             self.reaction.when,
@@ -86,17 +88,13 @@ class AbilityAction:
                     else scene.where(test)
                 )
                 rows, scene = rows[fit], scene.only(fit)
-        return rows, scene
-
-    def _may_take(self, battle: Battle[Any], act: Activation) -> Column:
-        rows, scene = self._usable(battle, act.who)
         able = np.zeros(act.size, bool)
         for found, _ in scene.candidates(self.reaction.who) if rows.size else ():
             able[rows[found]] = True
         return able
 
     def _benefit(self, unit: Prospects) -> Benefit:
-        rows, scene = self._usable(unit.battle, unit.who)
+        rows, scene = self._bearers(unit.battle, unit.who, unit.can(self.action))
         worth = firing.worth_on(scene, self.reaction, firing.subjects(scene, self.reaction))
         ahead = firing.margin(scene, self.reaction, worth.sum(axis=0))
         damage, control = np.zeros((2, unit.who.size), np.int16)

@@ -1,6 +1,7 @@
 """Tokens that lapse. Beside each is a second, which says how many go when their time is up."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -73,6 +74,11 @@ def _source(token: str, side: int) -> str:
 
 
 def _owed(arrays: dict[str, Column], durations: Iterable[str]) -> list[tuple[str, Column]]:
+    found = _lapsing_among(tuple(arrays), tuple(durations))
+    return [(token, arrays[key]) for token, key in found if np.count_nonzero(arrays[key])]
+
+
+@lru_cache(maxsize=1024)
+def _lapsing_among(keys: tuple[str, ...], durations: tuple[str, ...]) -> list[tuple[str, str]]:
     starts = tuple(lapsing("", duration) for duration in durations)
-    found = [(key, owed) for key, owed in arrays.items() if key.startswith(starts)]
-    return [(key.partition("> ")[2], owed) for key, owed in found if owed.any()]
+    return [(key.partition("> ")[2], key) for key in keys if key.startswith(starts)]

@@ -93,7 +93,7 @@ class Umpire:
 
     def actions(self) -> Sequence[Action]:
         offered = self._by_trigger.get(ACTION, ())
-        return [AbilityAction(one, self.holdings, self._finish).action() for one in offered]
+        return [AbilityAction(one, self.holdings, self._finish).action for one in offered]
 
     def awaits(self, trigger: str) -> bool:
         return trigger in self._by_trigger
