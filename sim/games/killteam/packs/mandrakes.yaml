@@ -84,11 +84,11 @@ abilities:
       - {ignore: Piercing Crits}
       - {stat: save, plus: -1, when: unit has Shadowed}
 
-  # It takes the place of a Reposition.
+  # It takes the place of a Reposition. A counteraction may not go so far.
   Shadow Passage:
     action: 1
     when: >-
-      unit has Shadowed and not unit.engaged
+      unit has Shadowed and unit.active and not unit.engaged
       and unit.did_reposition + unit.did_charge + unit.did_fall_back == 0
     limit: once a round for the side
     do:
@@ -112,7 +112,10 @@ abilities:
         do: {give_token: Oubliex ready, up_to: 1}
       - trigger: is attacked
         when: unit has Oubliex ready and d6 >= 5
-        do: [{stat: ignored_hits, plus: 1}, {remove_token: Oubliex ready}]
+        cost: {Oubliex ready: 1}
+        use_when: true
+        spent_if: ignored > 0
+        do: {stat: ignored_hits, plus: 1}
 
   Part Collector:
     trigger: before fall_back
@@ -130,11 +133,13 @@ abilities:
     held_by: side
     trigger: activation starts
     cost: {Souls: 1}
+    limit: once an activation
     use_when: unit.damage_taken >= 4
     do: {heal: 2d3}
     also:
       - trigger: activation starts
         cost: {Souls: 1}
+        limit: once an activation
         use_when: unit.apl < 3
         do: {stat: apl, plus: 1, lasts: battle}
 
@@ -155,14 +160,24 @@ abilities:
     who: a unit visible without Wreathed without Veiled
     when: not unit.engaged
     do:
+      - {remove_token: Wreathed, to: enemies with Wreathed}
+      - {remove_token: Veiled, to: friends with Veiled}
       - {give_token: Wreathed, when: not it.friendly, lasts: until unit activates}
       - {give_token: Veiled, when: it.friendly, lasts: until unit activates}
 
   Pareidolic Projection:
     action: 1
     who: an enemy where (it.exposed or it.by_heavy_terrain) and not it.injured
-    when: not unit.engaged
-    do: {stat: injured, becomes: true, lasts: until unit activates}
+    when: not unit.engaged or (count(enemies touching) == 1 and it.distance <= 1 and it.visible)
+    do:
+      - {remove_token: Haunted, to: enemies with Haunted}
+      - {give_token: Haunted, lasts: until unit activates}
+
+  # It is no injury, so a rule that ignores injuries does not help.
+  Haunted:
+    drawback: true
+    when: not unit.injured
+    do: [{stat: hit, plus: 1}, {stat: move, plus: -2}]
 
   Weave Darkness:
     action: 1
@@ -171,7 +186,11 @@ abilities:
     do: {place: Darkness}
     also:
       - trigger: is attacked
-        who: a friend within 0 of Darkness
+        who: a unit within 0 of Darkness
+        when: ranged and distance > 2
+        do: {stat: obscured, becomes: true}
+      - trigger: attacks
+        who: a unit within 0 of Darkness
         when: ranged and distance > 2
         do: {stat: obscured, becomes: true}
 
@@ -195,21 +214,19 @@ abilities:
     lasts: round
     do: {stat: rerolls, plus: 1, to: friends, only_while: unit has Shadowed}
 
-  # To end the charge on Conceal is the same as to have begun it so.
+  # Where a charge will end is not known in advance, so one that ends in shadow hides afterwards.
   Blade in the Dark:
     held_by: side
     trigger: round starts
     cost: {CP: 1}
     use_when: CP > 2 and round > 1
-    do: {give_token: Stalking, to: friends, lasts: round}
+    lasts: round
+    do:
+      - {give_token: Stalking, to: friends}
+      - {allow: charge, despite: hiding, to: friends, only_while: unit has Shadowed}
     also:
-      - trigger: before charge
-        when: unit has Stalking and unit has Shadowed
-        do: {give_token: From shadow, lasts: activation}
       - trigger: after charge
-        when: >-
-          unit has Stalking and (unit has From shadow or unit has Shadowed)
-          and unit.active and unit.did_shoot == 0
+        when: unit has Stalking and unit has Shadowed and unit.active and unit.did_shoot == 0
         do: {give_token: concealed, up_to: 1}
 
   Creeping Horror:
@@ -235,14 +252,21 @@ abilities:
     limit: once a round
     do: {stat: strikes_first, plus: 1}
 
+  # A shot's `hits` include those beyond the kill, so it first notes the wounds that are left.
   Soul Feast:
     held_by: side
-    trigger: has attacked
-    when: distance <= 6 and hits > 0 and unit.wounds_left > 0
-    cost: {CP: 1}
-    limit: once a round
-    use_when: min(unit.damage_taken, hits * target.apl) >= 4
-    do: {heal: hits * target.apl}
+    trigger: attacks
+    when: ranged and distance <= 6 and unit.damage_taken > 0
+    do: {give_token: Prey, amount: target.wounds_left, to: unit, lasts: attack}
+    also:
+      - trigger: has attacked
+        when: distance <= 6 and hits > 0 and unit.wounds_left > 0
+        cost: {CP: 1}
+        limit: once a round
+        use_when: min(unit.damage_taken, hits * target.apl) >= 4
+        do:
+          heal: >-
+            target.apl * (hits if melee else min(hits, round_up(hits * unit.prey / max(damage, 1))))
 
   Slither Out Of Sight:
     held_by: side

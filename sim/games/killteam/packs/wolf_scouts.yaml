@@ -1,8 +1,10 @@
+# Where the sources differ, this follows the BattleScribe catalogue, which is the newer.
 format: 1
 game: killteam
 teams: [Wolf Scouts]
 
 side:
+  - Acute Senses
   - Cloaked by the Storm
   - Savage Fighters
   - Tempestuous Wrath
@@ -13,11 +15,10 @@ side:
 
 rules:
   Acute Senses:
-    status: not modelled
     text: {fork: [t5c18083]}
   Call the Storm:
     status: partly modelled
-    leaves_out: the choice to obscure a friend
+    leaves_out: the choice of any spot, and of obscuring a friend. The storm comes to the caster
     text: {fork: [t1387d9c]}
   Cast the Runes:
     status: partly modelled
@@ -28,6 +29,8 @@ rules:
   Counterattack:
     text: {fork: [t626ff43]}
   Elemental Storm:
+    status: partly modelled
+    leaves_out: the choice of any spot. The storm is centred where a friend stands
     text: {battlescribe: [tc8203ca], fork: [t2f543fc]}
   Fierce Temperament:
     text: {battlescribe: [t0984ec7], fork: [t0984ec7]}
@@ -35,7 +38,7 @@ rules:
     text: {battlescribe: [t22e2c9d], fork: [tbdbd9a7]}
   Haywire Mine:
     status: partly modelled
-    leaves_out: picking the mine up again
+    leaves_out: picking the mine up again, and dropping it when its carrier falls
     text: {battlescribe: [tbbfb473], fork: [tbbfb473]}
   Healing Balms:
     text: {battlescribe: [t22f1f40], fork: [t22f1f40]}
@@ -52,7 +55,9 @@ rules:
     text: {battlescribe: [t7ef2d5b], fork: [t7ef2d5b]}
   Proximity Mine:
     status: partly modelled
-    leaves_out: operatives that only pass the mine, and the end of the victim's action
+    leaves_out: >-
+      operatives that only pass the mine, and the end of the victim's action. The storm is measured
+      to the victim
     text: {battlescribe: [ted4a384], fork: [tc21c30a]}
   Savage Fighters:
     text: {fork: [t4ccd436]}
@@ -75,7 +80,7 @@ rules:
     text: {fork: [tc3797d0]}
 
 abilities:
-  # To end a charge on Conceal is the same as to have begun it so.
+  # Where a charge will end is not known in advance, so one that ends in the storm hides afterwards.
   Elemental Storm:
     held_by: side
     trigger: round starts
@@ -87,21 +92,17 @@ abilities:
       - trigger: activation starts
         when: unit has In the storm
         do: {give_token: Began in the storm, lasts: activation}
-      - trigger: before charge
-        when: unit has In the storm
-        do: {give_token: From the storm, lasts: activation}
       - trigger: after charge
-        when: >-
-          (unit has From the storm or unit has In the storm)
-          and unit.active and unit.did_shoot == 0
+        when: unit has In the storm and unit.active and unit.did_shoot == 0
         do: {give_token: concealed, up_to: 1}
 
+  # To counteract in the storm, it leaves Conceal if it must, and otherwise takes it.
   Hunting Astartes:
     do:
       - {allow: shoot, times: 2, when: unit.did_fight < 2}
       - {allow: fight, times: 2, when: unit.did_shoot < 2}
       - {stat: counteracts_concealed, becomes: true}
-      - {cost_of: shoot, plus: 1, when: unit has Fired plasma}
+      - {cost_of: shoot, plus: 1, when: unit has Fired plasma and weapon named "plasma"}
       - {forbid: shoot, when: unit has Cast and weapon has Psychic}
       - {allow: [shoot, charge], despite: hiding, when: unit has In the storm and not unit.active}
     also:
@@ -111,6 +112,15 @@ abilities:
           - {give_token: Fired plasma, when: weapon named "plasma", up_to: 1, lasts: activation}
           - {give_token: Cast, when: weapon has Psychic, up_to: 1, lasts: activation}
           - {remove_token: concealed, when: not unit.active and not weapon has Silent}
+      - trigger: after charge
+        when: not unit.active and not unit has In the storm and not unit has Instinctive Predator
+        do: {remove_token: concealed}
+      - trigger: [before reposition, before dash, before fall_back]
+        when: unit has In the storm and not unit.active and not unit.ready
+        do: {give_token: concealed, up_to: 1}
+      - action: 1
+        when: unit has In the storm and not unit.active and not unit has concealed
+        do: {give_token: concealed}
 
   Grizzled Veteran:
     trigger: would fall
@@ -120,11 +130,7 @@ abilities:
   Spiritual Chirurgy:
     held_by: side
     who: friends where not it named "Fenrisian"
-    do:
-      - {stat: injured, becomes: false}
-      - {stat: apl, becomes: 'max(usual, it.apl)'}
-      - {ignore: Shock}
-      - {ignore: Stun}
+    do: {stat: injured, becomes: false}
 
   Healing Balms:
     action: 1
@@ -132,14 +138,21 @@ abilities:
     when: not unit.engaged
     do: {heal: d3 + 3}
 
-  # Of the two rules on offer, it takes Severe.
+  # Of the two options, it takes Severe unless an enemy in sight is obscured.
   Hunter's Senses:
     action: 1
-    when: not unit.engaged
-    do: {give_token: Keen, up_to: 1, lasts: until unit activates}
+    when: not unit.engaged and not unit has Keen and not unit has Sharp
+    lasts: until unit activates
+    do:
+      - {give_token: Sharp, when: any(enemies visible where it.is_obscured)}
+      - {give_token: Keen, when: not unit has Sharp}
     also:
-      - when: ranged and unit has Keen
-        do: {grant: Severe}
+      - trigger: attacks
+        when: weapon named "instigator"
+        do:
+          - {grant: Severe, when: unit has Keen}
+          - {grant: Saturate, when: unit has Sharp}
+          - {stat: obscured, becomes: false, when: unit has Sharp}
 
   Tempest's Fury:
     trigger: attacks
@@ -177,7 +190,7 @@ abilities:
 
   Instinctive Predator:
     do:
-      - {forbid: [shoot, mission actions, special actions, pick_up_marker]}
+      - {forbid: [shoot, dash, mission actions, special actions, pick_up_marker]}
       - {allow: charge, despite: hiding}
 
   Pounce:
@@ -186,7 +199,6 @@ abilities:
     limit: once a battle
     use_when: round > 1 and not unit.engaged and any(enemies within unit.move + 2)
     do:
-      - {remove_token: concealed}
       - {free_action: [charge, fall_back, reposition]}
       - {give_token: Pounced, lasts: next activation}
     also:
@@ -194,6 +206,30 @@ abilities:
         do:
           - {stat: apl, plus: -1}
           - {forbid: [charge, fall_back, reposition], when: unit.active}
+
+  # Targets are settled before a shot begins, so it is paid for early, and repaid if none follows.
+  Acute Senses:
+    held_by: side
+    trigger: [activation starts, after moving]
+    when: unit.active and not any(friends with Scenting) and not any(friends with Scented)
+    cost: {CP: 1}
+    use_when: >-
+      not unit.engaged and not unit named "Fenrisian" and any(enemies within 6 visible
+      where not it.engaged and (it.is_obscured or not (it.exposed or it.by_heavy_terrain)))
+    do: {give_token: Scenting, lasts: activation}
+    also:
+      - who: friends with Scenting
+        when: ranged
+        do: [{grant: Range 6"}, {grant: Seek Light}]
+      - trigger: attacks
+        when: ranged and unit has Scenting
+        do: {stat: obscured, becomes: false}
+      - trigger: after shoot
+        when: unit has Scenting
+        do: [{remove_token: Scenting}, {give_token: Scented, lasts: round}]
+      - trigger: activation ends
+        when: unit has Scenting
+        do: {gain: CP, amount: 1}
 
   Cloaked by the Storm:
     held_by: side
