@@ -16,13 +16,15 @@ rules:
     text: {fork: [t18e7e0c]}
   Animalistic Fury:
     status: partly modelled
-    leaves_out: the limit to one strike. It adds to each critical one, and is spent even if they only block
+    leaves_out: its place in the fight. The extra wound lands after the last die
     text: {fork: [t642ceb2]}
   Apoplectic Rejuvenation:
     text: {battlescribe: [t5a51739], fork: [t6635d57]}
   Berserker:
     text: {battlescribe: [tcc39083], fork: [tcc39083]}
   Blade Whirl:
+    status: partly modelled
+    leaves_out: the early block in a fight that it starts
     text: {battlescribe: [t24379fb], fork: [t24379fb]}
   Bloodsense:
     text: {fork: [t07ea828]}
@@ -66,7 +68,7 @@ rules:
     text: {battlescribe: [t983cbaf], fork: [t983cbaf]}
   Uncompromising Attack:
     status: partly modelled
-    leaves_out: the shot while an enemy is still in control range
+    leaves_out: the choice to shoot before it fights
     text: {battlescribe: [t7e059e0], fork: [t025778e]}
   Vicious Blows:
     text: {battlescribe: [t3597559], fork: [t3597559]}
@@ -88,10 +90,6 @@ abilities:
     trigger: would fall
     limit: once a battle
     do: [{heal: 2}, {give_token: Frenzied}, {remove_token: concealed}]
-    also:
-      - trigger: kills
-        when: melee
-        do: {give_token: Blooded, up_to: 1}
 
   Frenzied:
     drawback: true
@@ -105,7 +103,9 @@ abilities:
           - {stat: normal_damage, becomes: 0, when: ranged}
           - {stat: normal_damage, becomes: 1, when: melee}
           - {stat: crit_damage, becomes: 2}
-          - {stat: crit_damage, becomes: 0, when: ranged and unit has Gong}
+          - stat: crit_damage
+            becomes: 0
+            when: ranged and any(friends within 3 with War Gong without Frenzied)
           - {ignore: Devastating}
       - trigger: was attacked
         when: damage > 0
@@ -125,17 +125,13 @@ abilities:
     trigger: round starts
     who: a friend within 6 visible
     when: not unit has Frenzied
-    do: {free_action: dash, to: friends within 2 of it visible without Frenzied}
+    do: {free_action: dash, to: friends within 2 of it visible}
 
   War Gong:
-    who: friends within 3
-    when: not unit has Frenzied
-    do: {grant: Gong}
-    also:
-      - trigger: is attacked
-        who: a friend within 3
-        when: not unit has Frenzied and weapon.crit_damage > weapon.normal_damage
-        do: {stat: crit_damage, plus: weapon.normal_damage - weapon.crit_damage}
+    trigger: is attacked
+    who: a friend within 3
+    when: not unit has Frenzied and weapon.crit_damage > weapon.normal_damage
+    do: {stat: crit_damage, plus: weapon.normal_damage - weapon.crit_damage}
 
   Gong Knell:
     action: 1
@@ -163,10 +159,12 @@ abilities:
       - {free_action: shoot}
       - {give_token: Committed, lasts: activation}
     also:
-      - when: unit has Committed and unit.did_fight > 0
-        do: {forbid: fight}
-      - when: unit has Committed and unit.did_shoot > 0
-        do: {forbid: shoot}
+      - when: unit has Committed
+        do:
+          - {allow: shoot, despite: engaged}
+          - {allow: shoot, despite: friends in the melee, when: unit.engaged}
+          - {forbid: fight, when: unit.did_fight > 0}
+          - {forbid: shoot, when: unit.did_shoot > 0}
 
   Champion:
     do: {allow: fight, times: 2}
@@ -209,6 +207,8 @@ abilities:
     who: a friend within 6 visible without Frenzied where it.damage_taken > 0
     when: not unit.engaged and not unit has Frenzied
     do: {heal: 6 if it has Blooded else 2d3}
+    also:
+      - {trigger: kills, who: a friend, when: melee, do: {give_token: Blooded, up_to: 1}}
 
   Mantle of Darkness:
     action: 1
@@ -237,7 +237,7 @@ abilities:
       - {stat: resilience, becomes: 5}
       - {stat: resists_critical, becomes: 0}
     also:
-      - do: {stat: apl, becomes: 'max(usual, unit.apl)'}
+      - do: {stat: most_apl_lost, becomes: 0}
 
   Sweeping Blow:
     action: 1
@@ -274,6 +274,7 @@ abilities:
       - when: melee and not retaliating and unit has Ambushing and not unit has concealed
         do: {stat: promotions, plus: 1}
 
+  # An operative's own earlier shot does not count, so each target has a number for it to remember.
   Pelting Firepower:
     held_by: side
     trigger: round starts
@@ -283,12 +284,19 @@ abilities:
     also:
       - trigger: has attacked
         when: ranged and unit has Pelting
-        do: {give_token: Pelted, to: target, lasts: round}
+        lasts: round
+        do:
+          - give_token: Number
+            to: target
+            amount: count(enemies with Number) + enemy.units_lost + 1
+            when: not target has Number
+          - {give_token: Pelted, to: target, when: unit.quarry != target.number}
+          - {give_token: Quarry, amount: target.number, when: not unit has Quarry}
       - trigger: attacks
         when: ranged and unit has Pelting
         do:
-          - {grant: Ceaseless, when: target.pelted == 1}
-          - {grant: Relentless, when: target.pelted > 1}
+          - {grant: Ceaseless, when: target.pelted == (2 if unit.quarry == target.number else 1)}
+          - {grant: Relentless, when: target.pelted > (2 if unit.quarry == target.number else 1)}
 
   Ruthless Rampage:
     held_by: side
@@ -316,10 +324,9 @@ abilities:
 
   Animalistic Fury:
     held_by: side
-    trigger: attacks
-    when: melee
+    trigger: deals damage
+    when: melee and critical_hits > 0 and target.wounds_left > 0
     cost: {CP: 1}
     limit: once a round
-    use_when: CP > 1 and target.wounds_left > weapon.crit_damage
-    spent_if: crits > 0
-    do: {stat: crit_damage, plus: 1}
+    use_when: CP > 1 or target.wounds_left == 1
+    do: {damage: 1, to: target}

@@ -18,6 +18,8 @@ rules:
     leaves_out: waiting to see the dice. It is paid for before they are rolled
     text: {fork: [t02c5aa5]}
   Bladed Stance:
+    status: partly modelled
+    leaves_out: the early block in a fight that it starts
     text: {battlescribe: [t41e5fc5], fork: [t41e5fc5]}
   Blaze:
     text: {battlescribe: [t0745522], fork: [t0745522]}
@@ -39,14 +41,14 @@ rules:
   Fervent Brawl:
     text: {fork: [t7c5b94c]}
   Fly:
+    status: partly modelled
+    leaves_out: the choice to walk. It always flies, even in a Dash
     text: {battlescribe: [t120fee6], fork: [tf68c64f]}
   Holy Relic:
     status: partly modelled
     leaves_out: the load-outs that have no relic
     text: {battlescribe: [t25f9f28], fork: [t25f9f28]}
   Imperial Cult Devotion:
-    status: partly modelled
-    leaves_out: any action that costs more than 1 AP
     text: {battlescribe: [t1529b55], fork: [tfe31d30]}
   Incentivise:
     text: {battlescribe: [t8764ca9], fork: [t2426336]}
@@ -99,14 +101,14 @@ abilities:
       - {remove_token: Orator, to: friends with Orator}
       - {give_token: Orator, to: a friend where it named "Confessor"}
       - {give_token: Orator, to: a friend where not any(friends with Orator)}
-    also:
-      - trigger: activation starts
-        when: unit has Sermon
-        do: {give_token: Sermon, up_to: 1, lasts: activation}
 
   Orator:
     who: friends within 6 if unit named "Confessor" else 3
     do: {grant: Sermon}
+    also:
+      - trigger: activation starts
+        who: a friend within 6 if unit named "Confessor" else 3
+        do: {give_token: Sermon, up_to: 1, lasts: activation}
 
   Sermon:
     trigger: is attacked
@@ -116,10 +118,10 @@ abilities:
 
   Blaze:
     trigger: deals damage
-    when: critical_hits > 0
+    when: critical_hits > 0 or (crits > 0 and weapon has Devastating)
     do: {give_token: Ablaze, to: target, up_to: 1}
     also:
-      - do: {grant: Carries fire}
+      - {trigger: battle starts, do: {give_token: Carries fire, up_to: 1}}
 
   # Its owner always rolls to put it out, and never gives up an action.
   Ablaze:
@@ -213,8 +215,7 @@ abilities:
     limit: once a round
     do:
       - {remove_token: concealed}
-      - {forbid: fight, lasts: activation}
-      - {free_action: anything}
+      - {free_action: [shoot, moving, mission actions, special actions]}
 
   Conversion Field:
     who: friends within 6
