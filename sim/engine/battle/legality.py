@@ -134,9 +134,7 @@ class Legality:
 
     def can_use(self, rack: Rack, weapon: Column, *also: Action) -> Column:
         """Whether these weapons may be used in this activation, if it holds `also` too."""
-        if id(weapon) not in self._weapons:
-            self._weapons[id(weapon)] = self._about_weapon(rack, weapon)
-        _, usable, rulings = self._weapons[id(weapon)]
+        _, usable, rulings = self._about_weapon(rack, weapon)
         for tag, barred in rack.not_with.items():
             if (held := self._holds(tag, also)) is not False:
                 usable = usable & ~both(barred.take(weapon), held)
@@ -152,7 +150,16 @@ class Legality:
                 usable = usable & ~both(both(np.ones_like(usable), held), ruling <= 0)
         return usable
 
+    def hinders(self, obstacle: str, rack: Rack, weapon: Column, there: Column) -> Column:
+        """Where the obstacle is `there`, and no ability waives it for these weapons."""
+        for _, aspect, ruling in self._about_weapon(rack, weapon).others:
+            if aspect == despite(obstacle):
+                there = both(there, ruling <= 0)
+        return there
+
     def _about_weapon(self, rack: Rack, weapon: Column) -> _Rulings:
+        if id(weapon) in self._weapons:
+            return self._weapons[id(weapon)]
         battle, who = self.battle, self.act.who
         usable, rulings = has_uses_left(battle, rack, who, weapon), []
         for action in (action for action in battle.actions if action.attack == rack.kind):
@@ -162,7 +169,7 @@ class Legality:
                     usable = both(usable, ruling <= 0)
                 else:
                     rulings.append((action, aspect, ruling))
-        return _Rulings(weapon, usable, rulings)
+        return self._weapons.setdefault(id(weapon), _Rulings(weapon, usable, rulings))
 
     @property
     def _furthest(self) -> int:

@@ -48,6 +48,10 @@ class Catalogue:
         """These are on a unit, or named in its warnings."""
         self._accounted_for.update(item.source for item in printed)
 
+    def rules(self) -> list[Rule]:
+        """Its own, and those of the linked files that have been read."""
+        return [Rule.of(element) for element in self._elements.values() if element.tag == "rule"]
+
     def notes(self) -> list[str]:
         """Every profile and rule that is not accounted for, and every link that led nowhere."""
         left = [

@@ -55,6 +55,13 @@ def test_one_that_must_hide_fires_only_a_silent_weapon():
     assert in_each_trial(scenario, "activate", "order") == [["conceal"]] * 12
 
 
+def test_leave_to_shoot_while_hiding_may_be_for_one_weapon():
+    allowed = """{allow: shoot, despite: hiding, when: 'weapon named "Dart"'}"""
+    guns = [hits("ranged", 3), hits("ranged", 1, name="Dart")]
+    scenario = staged(f"{{do: [{{require: hiding}}, {allowed}]}}", guns, does=SHOOT)
+    assert dealt(scenario, "Hero") == 3
+
+
 @pytest.mark.parametrize(
     ("rule", "order"), [("{}", "engage"), ("{do: {allow: charge, despite: hiding}}", "conceal")]
 )

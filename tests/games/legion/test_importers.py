@@ -89,6 +89,15 @@ def test_doubtful_cards_load_with_a_warning_or_are_skipped():
     } <= set(listing.warnings)
 
 
+def test_a_keyword_whose_text_is_not_the_packs_is_said_to_have_changed(tmp_path):
+    rule = '<sharedRules><rule id="j" name="Jump X"><description>Hop.</description></rule>'
+    text = SYSTEM.read_text(encoding="utf-8")
+    reworded = text.replace("</gameSystem>", f"{rule}</sharedRules></gameSystem>")
+    for file, changed in ((SYSTEM, 0), (written(tmp_path, "new.gst", reworded), 1)):
+        notices = sim.roster(file, "legion").to_dict()["notices"]
+        assert [notice["code"] for notice in notices].count("rule_changed") == changed
+
+
 def test_a_faction_catalogue_needs_its_game_system_beside_it(tmp_path):
     faction = written(tmp_path, "faction.cat", FACTION)
     assert "a .gst file in the same folder" in refusal(sim.roster, faction, "legion")

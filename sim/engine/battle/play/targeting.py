@@ -15,7 +15,7 @@ from sim.engine.battle.masks import at_most, first_best, in_rows, only, select
 from sim.engine.battle.play.outlook import Outlook, Place
 from sim.engine.battle.play.worth import FULL_WORTH, unpacked
 from sim.engine.battle.profiles import MELEE, NOBODY, RANGED, Span
-from sim.engine.battle.referee import TIED_UP
+from sim.engine.battle.referee import HIDING, TIED_UP
 
 _FRIEND_IN_THE_BLAST = 60
 _EVEN_FIGHT = 128  # so that a fight's net worth fits a byte
@@ -78,8 +78,6 @@ class Guns:
         self._spreads = rack.spreads.any() or battle.referee.aims
         if self._guns:
             self._allowed = _on_offer(outlook, legality, RANGED)
-            waivers = [legality.waives(TIED_UP, a) for a in battle.actions if a.attack == RANGED]
-            self._into_melee = reduce(np.logical_or, waivers, False)
             hiding = battle.ruleset.hiding
             self._hiding = outlook.of_lanes(outlook.enemy.token(hiding) > 0) if hiding else None
 
@@ -149,9 +147,10 @@ class Guns:
 
     def _usable(self, gun: _Gun, legality: Legality, also: Sequence[Action] = ()) -> Column:
         usable = legality.can_use(self.rack, gun.weapon, *also)
+        heard = legality.hiding
         if self.rack.silent.any():
-            return usable & (~legality.hiding | self.rack.silent.take(gun.weapon))
-        return usable & ~legality.hiding
+            heard = heard & ~self.rack.silent.take(gun.weapon)
+        return usable & ~legality.hinders(HIDING, self.rack, gun.weapon, heard)
 
     def _usable_with(self, gun: _Gun, moves: Sequence[tuple[Action, Column]]) -> Column:
         if not (moves and self.minds_other_actions):
@@ -199,8 +198,9 @@ class Guns:
         stopped_by: Value = np.uint8(CONTACT)
         if self._hiding is not None:
             stopped_by = only(self._span(gun).hidden_by, self._hiding) | stopped_by
+        tied_up = self._legality.hinders(TIED_UP, rack, gun.weapon, outlook.tied_up)
         return Fire(
-            only(worth, self._allowed & (~outlook.tied_up | self._into_melee)),
+            only(worth, self._allowed & ~tied_up),
             self._span(gun).reach,
             list(zip(outlook.battle.ruleset.shelters, less, strict=False)),
             stopped_by,

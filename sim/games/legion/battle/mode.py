@@ -32,7 +32,7 @@ _CHANGED_SINCE_CLASSIC = {
     *("AI", "Bolster", "Bounty", "Calculate Odds", "Clone Trooper", "Entourage", "Exemplar"),
     *("Fire Support", "Guidance", "Incognito", "Infiltrate", "Override", "Reinforcements"),
     *("Retinue", "Scout", "Scouting Party", "Secret Mission", "Spotter", "Strategize"),
-    "Take Cover",
+    *("Ataru Mastery", "Take Cover"),
 }
 NEED_FACING = ("Fixed", "Weak Point")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sim.engine import Imported, ScenarioError
+from sim.engine.contract import RuleText
 from sim.engine.errors import fold
 from sim.files.battlescribe import ArmyList, Catalogue, Chosen, Entry, Profile, Rule, Selection
 from sim.files.battlescribe.profiles import number
@@ -49,6 +50,7 @@ def read_catalogue(path: Path) -> Imported:
     cards.tell_apart(imported.units, factions)
     imported.warnings.append(_CLASSIC.format(path.name))
     imported.notes = catalogue.notes()
+    imported.texts = [RuleText(rule.name, rule.text, "battlescribe") for rule in catalogue.rules()]
     return imported
 
 

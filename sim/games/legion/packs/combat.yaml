@@ -15,17 +15,17 @@ rules:
     status: partly modelled
     leaves_out: that the second pool is one weapon which was in the first
   Hold the Line:
-  Immobilize X:
+  Immobilize X: {text: {battlescribe: [t5ef568e]}}
   Incognito:
-  Juyo Mastery:
+  Juyo Mastery: {text: {battlescribe: [t95e1b7e]}}
   Long Shot:
-  Makashi Mastery:
+  Makashi Mastery: {text: {battlescribe: [t1b14239]}}
   Overwhelm:
-  Poison X:
+  Poison X: {text: {battlescribe: [t45c216b]}}
   Secret Mission:
   Tempted:
   Unconcerned:
-  Versatile:
+  Versatile: {text: {battlescribe: [tfc26c20]}}
 
 abilities:
   Long Shot:

@@ -9,38 +9,38 @@ rules:
   Creature Trooper:
     status: partly modelled
     leaves_out: that barricades give it no cover, since no terrain is marked as one
-  Disengage:
+  Disengage: {text: {battlescribe: [t678acec]}}
   Emplacement Trooper:
     status: partly modelled
     leaves_out: its rules for a notched base; it counts for the keywords that name it
-  "Hover: Air X": {gives: [Hover, Flying]}
+  "Hover: Air X": {gives: [Hover, Flying], text: {battlescribe: [t48d40a8]}}
   "Hover: Ground":
     status: partly modelled
     leaves_out: that it blocks sight as a ground vehicle does
     gives: [Hover]
-  "Immune: Melee":
+  "Immune: Melee": {text: {battlescribe: [tefe6acd]}}
   Infiltrate: {also_called: ["Infiltrate: None"]}
-  Jump X: {gives: [Jump]}
+  Jump X: {gives: [Jump], text: {battlescribe: [t4df71a9]}}
   Mobile:
     status: partly modelled
     leaves_out: that its extra move is compulsory, and must go the whole way
     gives: [Compulsory Move]
   One Step Ahead:
-  Plodding:
+  Plodding: {text: {battlescribe: [t8e5e9d4]}}
   Prepared Position:
   Reinforcements:
-  Scale: {gives: [Unhindered]}
+  Scale: {gives: [Unhindered], text: {battlescribe: [t3b08d54]}}
   Scout X:
   Scouting Party X:
   Speeder X:
     status: partly modelled
     leaves_out: that its extra move is compulsory, and must go the whole way
     gives: [Compulsory Move, Flying]
-  Spur:
-  Stationary:
+  Spur: {text: {battlescribe: [t4aae414]}}
+  Stationary: {text: {battlescribe: [t56f983c]}}
   Transport:
   "Transport 1: Closed": {status: not modelled, also_called: ["Transport 1: Open"]}
-  Unhindered:
+  Unhindered: {text: {battlescribe: [tcdb4e30]}}
 
 abilities:
   Jump: {do: {cross: [blocking, difficult, units]}}

@@ -35,10 +35,10 @@ rules:
   "Entourage: Imperial Royal Guards":
   "Entourage: TSMEU-6 Wheel Bikes":
 
-  Defend X:
-  Disciplined X:
+  Defend X: {text: {battlescribe: [t6c6387f]}}
+  Disciplined X: {text: {battlescribe: [tcb2b809]}}
   Fire Support:
-  Target X:
+  Target X: {text: {battlescribe: [t0d3d014]}}
   Ruthless:
 
   "Independent: Aim X":

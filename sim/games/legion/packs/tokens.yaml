@@ -6,17 +6,17 @@ rules:
   Bolster X:
   Calculate Odds:
   Command Vehicle X:
-  Compel:
+  Compel: {text: {battlescribe: [t657cc87, tf162075]}}
   "Compel: Corps": {also_called: ["Compel: Corps Trooper", "Compel: Core Trooper"]}
   "Compel: Corps Separatist Trooper":
     status: partly modelled
     leaves_out: factions, so it works on any corps troopers
     gives: ["Compel: Corps"]
   "Compel: Ewok Trooper":
-  Dauntless:
-  Demoralize X:
-  Enrage X:
-  Generator X:
+  Dauntless: {text: {battlescribe: [t96aae15]}}
+  Demoralize X: {text: {battlescribe: [t7000c66]}}
+  Enrage X: {text: {battlescribe: [t028a746]}}
+  Generator X: {text: {battlescribe: [tce58a2a]}}
   "Guidance: Trooper": &paid
     status: partly modelled
     leaves_out: whether this card's action is a free one, which the data does not say
@@ -24,12 +24,12 @@ rules:
   "Guidance: Ground Vehicle": *paid
   Mandalorians Are Stronger Together:
   Master Storyteller:
-  Observe X:
-  Pulling the Strings: {also_called: [Pull The Strings]}
-  Quick Thinking:
-  Ready X:
-  Recharge X:
-  Regenerate X:
+  Observe X: {text: {battlescribe: [tc8469c0]}}
+  Pulling the Strings: {also_called: [Pull The Strings], text: {battlescribe: [t0049bb7]}}
+  Quick Thinking: {text: {battlescribe: [t80b727e]}}
+  Ready X: {text: {battlescribe: [tc590a96]}}
+  Recharge X: {text: {battlescribe: [tcd3ff29]}}
+  Regenerate X: {text: {battlescribe: [t13e5e18]}}
   Reliable X:
   "Repair 2: Capacity 2":
     status: partly modelled
@@ -44,7 +44,7 @@ rules:
   "Retinue: Plo Koon":
   "Retinue: Poggle the Lesser":
   "Retinue: Sabine Wren":
-  Sentinel:
+  Sentinel: {text: {battlescribe: [t443b0ed]}}
   Spotter X: *paid
   Strategize X:
   Swashbuckler:

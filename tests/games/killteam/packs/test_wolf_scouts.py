@@ -268,7 +268,6 @@ def counteracting(arm, where, stance, does, enemies=None, **more):
     return play([unit], enemies or [foe(count=2)], where, does, SHOOT, **more)
 
 
-@pytest.mark.xfail(strict=True, reason="choosing a gun ignores `allow: shoot, despite: hiding`")
 def test_it_leaves_conceal_to_counteract_only_in_the_storm():
     scenario = counteracting(plain(1), table(area(0), area(10, height=2)), "require", SHOOT)
     assert_mean(scenario, "Hero", 3)
