@@ -1,10 +1,8 @@
 """What each name in an ability's expressions reads from the battle."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -15,6 +13,7 @@ from sim.engine.battle.abilities.parts import (
     IT,
     TARGET,
     UNIT,
+    Selector,
 )
 from sim.engine.battle.actions import ATTACKING, CHARGING, INCHES, MOVING, memory_of
 from sim.engine.battle.battle import Battle
@@ -25,9 +24,6 @@ from sim.engine.battle.legality import times_used
 from sim.engine.battle.masks import count
 from sim.engine.battle.state import NOTHING, Who
 
-if TYPE_CHECKING:
-    from sim.engine.battle.abilities.scenes import Scene
-
 MARKERS = 2  # in place of a side, where a `Who` is a marker
 CLAIM = "<claimed by>"  # a token on a marker: the side plus 1
 ACTIVE = "<active>"
@@ -35,6 +31,22 @@ LAST_ACTIVE = "<last active in round>"
 _BY_TERRAIN = 1  # inches
 _SEEN = {"visible": VISIBLE, "exposed": VISIBLE, "has_cover": COVER, "is_obscured": OBSCURED}
 _DID = {"moved": MOVING, "charged": CHARGING, "attacked": ATTACKING}
+
+
+class Situation(Protocol):
+    """As much of a `Scene` as a name may ask about."""
+
+    battle: Battle[Any]
+    side: int
+    lanes: Column
+    size: int
+    roles: dict[str, Who]
+    facts: dict[str, Value]
+    kind: str | None
+
+    def read(self, asked: str) -> Value: ...
+
+    def candidates(self, selector: Selector) -> list[tuple[Column, Who]]: ...
 
 
 def zone_of(key: str) -> str:
@@ -47,7 +59,7 @@ def marker_tokens(battle: Battle[Any], key: str) -> Column:
 
 
 @lru_cache(maxsize=4096)
-def reader(asked: str) -> Callable[[Scene], Value]:
+def reader(asked: str) -> Callable[[Situation], Value]:
     if asked.startswith("counted_"):
         return lambda scene: _counted(scene, asked)
     if " " in asked:
@@ -65,12 +77,12 @@ def reader(asked: str) -> Callable[[Scene], Value]:
     return lambda scene: _of_the_battle(scene, word)
 
 
-def _counted(scene: Scene, key: str) -> Column:
+def _counted(scene: Situation, key: str) -> Column:
     found = scene.candidates(scene.battle.ruleset.library.phrases.counted[key])
     return np.bincount(np.concatenate([rows for rows, _ in found]), minlength=scene.size)
 
 
-def _of_the_battle(scene: Scene, word: str) -> Value:
+def _of_the_battle(scene: Situation, word: str) -> Value:
     if word == "distance":
         return scene.battle.sight(scene.roles[ATTACKER], scene.roles[TARGET]).gap / 2
     if word in ("melee", "ranged"):
@@ -80,7 +92,7 @@ def _of_the_battle(scene: Scene, word: str) -> Value:
     return scene.battle.ruleset.rounds if word == "last_round" else 0
 
 
-def _of_the_weapon(scene: Scene, relation: str, key: str) -> Value:
+def _of_the_weapon(scene: Situation, relation: str, key: str) -> Value:
     assert scene.kind is not None
     rack, weapon = scene.battle.catalogue.racks[scene.kind], scene.facts["weapon"]
     if relation == "uses":
@@ -91,7 +103,7 @@ def _of_the_weapon(scene: Scene, relation: str, key: str) -> Value:
     return np.maximum(fact - 1, 0) if relation == "holds" else fact > 0
 
 
-def _related(scene: Scene, who: Who, relation: str, key: str) -> Value:
+def _related(scene: Situation, who: Who, relation: str, key: str) -> Value:
     battle = scene.battle
     if who.side == MARKERS:
         tokens = marker_tokens(battle, key).take(who.at)
@@ -129,7 +141,7 @@ _OF_A_UNIT: dict[str, Callable[[Battle[Any], Who], Value]] = {
 }
 
 
-def _of_a_unit(scene: Scene, who: Who, word: str) -> Value:
+def _of_a_unit(scene: Situation, who: Who, word: str) -> Value:
     if who.side == MARKERS:
         return _of_a_marker(scene, who, word)
     battle = scene.battle
@@ -171,7 +183,7 @@ def _ground(battle: Battle[Any], word: str, side: int) -> Column:
     return np.append(found, False)
 
 
-def _of_a_marker(scene: Scene, marker: Who, word: str) -> Value:
+def _of_a_marker(scene: Situation, marker: Who, word: str) -> Value:
     battle, side = scene.battle, scene.side ^ (word.startswith("enemy") or word == "theirs")
     if word == "central" or word.endswith("half"):
         return _lies(battle, word, side).take(marker.at)
@@ -203,7 +215,7 @@ def _in_the_half(layout: Layout, points: Column, side: int) -> Column:
     return np.asarray(own < enemy - 1e-6)
 
 
-def _of_a_side(scene: Scene, side: int, word: str) -> Value:
+def _of_a_side(scene: Situation, side: int, word: str) -> Value:
     battle, force = scene.battle, scene.battle.forces[side]
     state, full = battle.state, battle.catalogue.full_wounds
     if word == "markers":
