@@ -79,7 +79,7 @@ class Umpire:
         self.aims = bool(self._on_aim)
         self._stock = Stocktaking(holdings)
         self._dooms = [reaction for reaction in holdings.reactions if _dooms(reaction)]
-        self._on_approval: list[tuple[Reaction, Scene]] = []
+        self._on_approval: dict[int, list[tuple[Reaction, Scene]]] = {}  # by the attacking side
         self._rulings: dict[tuple[str, Action], list[Change]] = {}
         self._granted: list[Granted] = []
         self._reading: list[str] = []
@@ -233,7 +233,7 @@ class Umpire:
         return aimed._replace(target=battle.forces[target.side].who(slots, target.lanes))
 
     def alterations(self, battle: Any, strike: Strike) -> list[Altered]:
-        found = []
+        found, self._on_approval[strike.attacker.side] = [], []
         for trigger, role in ((words.ATTACKS, ATTACKER), (words.IS_ATTACKED, TARGET)):
             if trigger in self._by_trigger:
                 self._fire(trigger, _in_attack(battle, strike, role))
@@ -296,14 +296,11 @@ class Umpire:
 
     def _give_back(self, strike: Strike, results: Mapping[str, Column]) -> None:
         """What was paid before these dice, and turned out not to be needed."""
-        waiting, self._on_approval = self._on_approval, []
-        for reaction, scene in waiting:
-            if scene.roles[ATTACKER].side != strike.attacker.side:  # the other half of a fight
-                self._on_approval.append((reaction, scene))
-                continue
-            order = strike.attacker.lanes.argsort()
-            rows = order[strike.attacker.lanes.searchsorted(scene.lanes, sorter=order)]
-            known = scene.knowing(**{word: values[rows] for word, values in results.items()})
+        for reaction, scene in self._on_approval.pop(strike.attacker.side, ()):
+            _, own, rows = np.intersect1d(scene.lanes, strike.attacker.lanes, return_indices=True)
+            known = scene.pick(own).knowing(
+                **{word: found[rows] for word, found in results.items()}
+            )
             firing.give_back(known.only(rows_of(known.column(reaction.spent_if) == 0)), reaction)
 
     def _about_action(self, aspect: str, action: Action) -> list[Change]:
@@ -367,7 +364,8 @@ class Umpire:
             )
         if scene.size:
             firing.use(scene, reaction, chosen, done)
-            self._on_approval += [(reaction, scene)] * (reaction.spent_if is not None)
+            if reaction.spent_if is not None:
+                self._on_approval[scene.roles[ATTACKER].side].append((reaction, scene))
         return scene.lanes
 
     def _finish(self, battle: Battle[Any], reaction: Reaction, done: Firing, fired: Column) -> None:

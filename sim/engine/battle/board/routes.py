@@ -90,9 +90,8 @@ class Routes:
                 np.array([walk[seen].min(axis=0, initial=2 * TOO_FAR) for seen in lookouts.T]).T
                 for lookouts in (in_the_open, in_the_open & (sight.gap <= SHORT_GUN))
             )
-            return np.pad(
-                far + np.uint16(256) * near, ((0, 0), (0, 1)), constant_values=0xFFFF
-            ).copy()
+            both = np.ascontiguousarray(far + np.uint16(256) * near)
+            return np.pad(both, ((0, 0), (0, 1)), constant_values=0xFFFF)
 
         return self.board.store.fetch(f"to flank {self.gait}", build)
 

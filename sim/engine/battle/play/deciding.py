@@ -39,10 +39,10 @@ def decide(unit: Prospects) -> Plan:
     Checking the way of every move would be slow, so only the chosen one is checked, and a lane
     whose way is barred falls back on its next best.
     """
-    options = plans(unit)
-    for option in options if unit.act.may_end else ():
-        if unit.act.may_end and option.to is not None:
-            option.legal = option.legal & unit.act.may_end(unit.who, option.to)
+    options, may_end = plans(unit), unit.act.may_end
+    for option in options:
+        if may_end and option.to is not None:
+            option.legal = option.legal & may_end(unit.who, option.to)
     options = [option for option in options if np.count_nonzero(option.legal)]
     scores = _scores(unit, options)
     if not (unit.battle.referee.is_idle or unit.act.reaction):
