@@ -10,6 +10,7 @@ side:
   - Bloodsense
   - Wild Rage
   - Animalistic Fury
+  - Violent Temperament
 
 rules:
   Ambush:

@@ -10,6 +10,7 @@ side:
   - Shadow's Bite
   - Soul Feast
   - Slither Out Of Sight
+  - Nowhere to Hide
 
 rules:
   Balefire:
