@@ -68,14 +68,35 @@ def teams() -> dict:
     return written
 
 
-def scores(asked: argparse.Namespace, op: str) -> pd.Series:
-    """Each team's mean against the other seven, from both seats."""
-    written = teams() | {"policy": asked.policy} | ({"packs": asked.packs} if asked.packs else {})
+def round_robin(asked: argparse.Namespace, policy: object, op: str, workers: int | None = 1):
+    written = teams() | {"policy": policy} | ({"packs": asked.packs} if asked.packs else {})
     written["situation"]["mission"] = op
-    table = sim.matrix(written, trials=asked.trials, workers=asked.workers).to_frame()
+    return sim.matrix(written, trials=asked.trials, workers=workers)
+
+
+def scores(table: pd.DataFrame) -> pd.Series:
+    """Each team's mean against the other seven, from both seats."""
     table = table[table.attacker != table.defender]
     attacking, defending = (table.groupby(seat).score.mean() for seat in ("attacker", "defender"))
-    return ((attacking + 1 - defending) / 2).rename(op)
+    return (attacking + 1 - defending) / 2
+
+
+def scores_on(asked: argparse.Namespace, policy: object, op: str) -> pd.Series:
+    return scores(round_robin(asked, policy, op).to_frame())
+
+
+def over_the_ops(asked: argparse.Namespace) -> pd.DataFrame:
+    """`tuned` learns on the first op, and keeps those weights for the rest."""
+    policy, ops, found = asked.policy, asked.ops, []
+    if policy == "tuned":
+        first = round_robin(asked, policy, ops[0], os.cpu_count())
+        (lesson,) = first.to_dict()["learnt"]
+        policy, ops, found = lesson["policy"], ops[1:], [scores(first.to_frame())]
+        print(lesson["text"])
+    with ProcessPoolExecutor() as pool:
+        found += pool.map(partial(scores_on, asked, policy), ops)
+    table = pd.concat(found, axis=1, keys=asked.ops)
+    return table.assign(mean=table.mean(axis=1)).sort_values("mean", ascending=False)
 
 
 def larger_teams(trials: int, cause: str) -> pd.Series:
@@ -97,15 +118,11 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=100)
     parser.add_argument("--causes", action="store_true")
     asked = parser.parse_args()
-    asked.workers = 1 if asked.ops[1:] else None
-    with ProcessPoolExecutor() as pool:
-        if asked.causes:
+    if asked.causes:
+        with ProcessPoolExecutor() as pool:
             table = pd.DataFrame(pool.map(partial(larger_teams, 5 * asked.trials), CAUSES))
-        else:
-            each = pool.map if asked.ops[1:] else map
-            table = pd.concat(each(partial(scores, asked), asked.ops), axis=1)
-            table["mean"] = table.mean(axis=1)
-            table = table.sort_values("mean", ascending=False)
+    else:
+        table = over_the_ops(asked)
     print(table.round(2).to_string())
 
 
