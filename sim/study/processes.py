@@ -71,6 +71,8 @@ def quietly_closed(results: Generator[Done, None, None]) -> Iterator[Done]:
 
 
 def _started(calls: list[Any], count: int) -> Any:
+    # Joblib replaces a worker whose caches have grown large. Nothing is lost, so it need not say.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     setup = {"inner_max_num_threads": 1, "initializer": _serve, "initargs": (os.getpid(),)}
     with parallel_config("loky", **setup), _ignoring_ctrl_c():
         pool = Cancellable(count, return_as="generator_unordered", batch_size=1, max_nbytes=None)
