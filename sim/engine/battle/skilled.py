@@ -1,4 +1,7 @@
-"""The weights of `skilled`, fitted by experiments/play/fit.py."""
+"""The weights of `skilled`, fitted by experiments/play/fit.py.
+
+`outflanked` and `sneaking` were set from paired trials between real Kill Team teams.
+"""
 
 from sim.engine.battle.weights import Weights
 

@@ -76,14 +76,23 @@ def _cap(own: Fighter, enemy: Fighter) -> int:
     return min(own.wounds, enemy.successes * max(enemy.normal_damage, enemy.crit_damage) + 1)
 
 
-def solve_duel(attacker: Fighter, defender: Fighter) -> Duel:
-    """Minimax on who is incapacitated, then on wounds taken from the enemy less wounds lost."""
+def best_moves(attacker: Fighter, defender: Fighter) -> tuple[Graph, tuple[int, int], Column]:
+    """The `graph`, `caps` and `move` of their duel, which is solved only once."""
     small = attacker.successes + defender.successes <= _FEW_DICE
     small &= attacker.wounds * defender.wounds <= _FEW_WOUNDS
-    return (_small_duel if small else _large_duel)(attacker, defender)
+    return (_small_tables if small else _large_tables)(attacker, defender)
 
 
-def _solved(attacker: Fighter, defender: Fighter) -> Duel:
+def _tables(attacker: Fighter, defender: Fighter) -> tuple[Graph, tuple[int, int], Column]:
+    return solve_duel(attacker, defender)[:3]
+
+
+# Two real teams may meet in a few thousand ways, and a small table takes about 100 kB.
+_small_tables, _large_tables = lru_cache(maxsize=3072)(_tables), lru_cache(maxsize=32)(_tables)
+
+
+def solve_duel(attacker: Fighter, defender: Fighter) -> Duel:
+    """Minimax on who is incapacitated, then on wounds taken from the enemy less wounds lost."""
     fighters = (attacker, defender)
     if is_too_large(attacker, defender):
         raise RuleError(TOO_LARGE)
@@ -114,10 +123,6 @@ def _solved(attacker: Fighter, defender: Fighter) -> Duel:
         ending[level] = (-(best >> 19) if side else best >> 19) << 19 | best & 0xFFFF
         ending[level, 0], ending[level, :, 0] = over[0], over[:, 0]
     return Duel(graph, caps, move, (ending >> 8).astype(np.uint8), ending.astype(np.uint8))
-
-
-# Two real teams meet in some hundreds of ways, and a small table takes about a megabyte.
-_small_duel, _large_duel = lru_cache(maxsize=400)(_solved), lru_cache(maxsize=32)(_solved)
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ from sim.engine import SIDES
 from sim.engine.outcomes import Odds, solve
 from sim.games.killteam.attack_dice import ATTACK_COLUMNS
 from sim.games.killteam.choices import Play, roll_dice
-from sim.games.killteam.duel import MOVES, Fighter, solve_duel
+from sim.games.killteam.duel import MOVES, Fighter, best_moves
 from sim.games.killteam.guards import NEVER, NO_GUARD, Guard
 from sim.games.killteam.units import Arm
 
@@ -107,15 +107,15 @@ def spend_successes(
     order = (0, 1)
     if both[1].weapon.rules.strikes_first > both[0].weapon.rules.strikes_first:
         order, both, hands = (1, 0), both[::-1], hands[::-1]
-    duel = solve_duel(*map(fighter_of, both))
-    graph, (_, rows, columns) = duel.graph, duel.move.shape
+    graph, caps, moves = best_moves(*map(fighter_of, both))
+    _, rows, columns = moves.shape
     node = graph.first[tuple(_after_quick_blocks(both, hands))]
     left = [hand.wounds.astype(np.int32) for hand in hands]
     blows = [_Blows(both[side], both[1 - side], hands[1 - side]) for side in (0, 1)]
     while (node := node * ((left[0] > 0) & (left[1] > 0))).any():
         # Wounds above a cap are out of the enemy's reach, so the table ends there.
-        ours, theirs = (wounds.clip(0, cap) for wounds, cap in zip(left, duel.caps, strict=True))
-        choice, mover = duel.move.take((node * rows + ours) * columns + theirs), graph.mover[node]
+        ours, theirs = (np.minimum(np.maximum(left[side], 0), caps[side]) for side in (0, 1))
+        choice, mover = moves.take((node * rows + ours) * columns + theirs), graph.mover[node]
         for side in (0, 1):
             damage = blows[side].struck(choice, (mover == side) & (node > 0))
             left[1 - side] = left[1 - side] - damage

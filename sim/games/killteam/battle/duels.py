@@ -14,8 +14,8 @@ _OF_STRIKES = ("brutal", "shock", "parries", "first_strike", "quick_block", "str
 _WOUNDS_STEP = 16  # tables are made for a round number of wounds, so that many fighters share one
 
 
-def rounded_up(wounds: Column) -> Column:
-    return np.asarray(-(-wounds // _WOUNDS_STEP) * _WOUNDS_STEP)
+def rounded_up(wounds: Column, at_most: Column) -> Column:
+    return np.asarray(np.minimum(-(-wounds // _WOUNDS_STEP) * _WOUNDS_STEP, at_most + -at_most % 4))
 
 
 def wounds_lost(
