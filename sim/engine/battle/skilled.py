@@ -1,6 +1,6 @@
 """The weights of `skilled`, fitted by experiments/play/fit.py.
 
-`outflanked` and `sneaking` were set from paired trials between real Kill Team teams.
+`outflanked` and `sneaking` were set from paired trials between real teams.
 """
 
 from sim.engine.battle.weights import Weights
