@@ -87,6 +87,9 @@ class Field:
     def wounds(self, who: Who) -> Column:
         return self.forces[who.side].wounds.take(who.at)
 
+    def starting_wounds(self, who: Who) -> Column:
+        return self.catalogue.full_wounds.take(self.profile(who))
+
     def cells(self, who: Who) -> Column:
         return self.forces[who.side].cell.take(who.at)
 
@@ -218,8 +221,7 @@ class Field:
     def heal(self, who: Who, wounds: Value) -> Column:
         """Give lost wounds back, and return how many that was."""
         before = self.wounds(who)
-        full = self.catalogue.full_wounds
-        after = np.minimum(before + np.maximum(wounds, 0), full.take(self.profile(who)))
+        after = np.minimum(before + np.maximum(wounds, 0), self.starting_wounds(who))
         self._set_wounds(who, after.astype(np.int16))
         regained: Column = after - before
         return regained

@@ -67,7 +67,7 @@ def _in_favour(scene: Scene) -> int:
 
 
 def _full(scene: Scene) -> Column:
-    return scene.battle.catalogue.full_wounds.take(scene.battle.profile(scene.roles[IT]))
+    return scene.battle.starting_wounds(scene.roles[IT])
 
 
 def _tell(scene: Scene, event: str, text: str, where: Column | None = None, **fields: Any) -> None:
@@ -295,7 +295,7 @@ def _redirect(scene: Scene, _: Happening, firing: Firing) -> None:
 def _redirecting_worth(scene: Scene, _: Happening) -> Value:
     """The more the target would lose than the one who steps in."""
     battle, target, guard = scene.battle, scene.roles[TARGET], scene.roles[IT]
-    dearer = battle.catalogue.full_wounds.take(battle.profile(target)) / _full(scene)
+    dearer = battle.starting_wounds(target) / _full(scene)
     return _attack_worth(scene) * (0.25 + dearer) - _attack_worth(scene.cast(target=guard))
 
 

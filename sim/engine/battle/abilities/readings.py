@@ -124,14 +124,10 @@ def _inches(sight: Sight) -> Column:
     return np.where(sight.gap == NO_GAP, 999, sight.gap / 2)
 
 
-def _full(battle: Battle[Any], who: Who) -> Column:
-    return battle.catalogue.full_wounds.take(battle.profile(who))
-
-
 _OF_A_UNIT: dict[str, Callable[[Battle[Any], Who], Value]] = {
     "wounds_left": Battle.wounds,
-    "starting_wounds": _full,
-    "damage_taken": lambda battle, who: _full(battle, who) - battle.wounds(who),
+    "starting_wounds": Battle.starting_wounds,
+    "damage_taken": lambda battle, who: battle.starting_wounds(who) - battle.wounds(who),
     "inches_moved": lambda battle, who: battle.tokens(memory_of(INCHES), who),
     "engaged": Battle.engaged,
     "ready": lambda battle, who: battle.forces[who.side].ready.take(who.at),

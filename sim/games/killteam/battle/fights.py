@@ -121,7 +121,11 @@ def _resolve(battle: Battle[Constants], attacker: _Party, defender: _Party) -> C
     key = [
         column
         for (own, enemy), wounds in zip(sides, before, strict=True)
-        for column in (own.used.arm, rounded_up(wounds, _full(battle, own)), enemy.used.variant)
+        for column in (
+            own.used.arm,
+            rounded_up(wounds, battle.starting_wounds(own.who)),
+            enemy.used.variant,
+        )
     ]
     examples, kinds = distinct_rows(key, attacker.who.size)
     numbers: dict[tuple[Combatant, Combatant], int] = {}
@@ -137,10 +141,6 @@ def _resolve(battle: Battle[Constants], attacker: _Party, defender: _Party) -> C
         ours, theirs = hands.take(index, axis=2)
         lost[..., index] += wounds_lost(both, Hand(*ours), Hand(*theirs), counted=counted)
     return lost
-
-
-def _full(battle: Battle[Constants], party: _Party) -> Column:
-    return battle.catalogue.full_wounds.take(battle.profile(party.who))
 
 
 def _luck(battle: Battle[Constants], striker: _Party) -> Column:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.dice import Column
+from sim.dice import Column, Value
 from sim.engine import Process
 from sim.engine.battle.abilities.library import Library
 from sim.engine.battle.actions import Action, Aimed
@@ -45,12 +45,9 @@ class KillTeamRuleset(Ruleset[Constants]):
     def begin(self, battle: Battle[Constants]) -> None:
         for force in battle.forces:
             force.token(CONCEALED)[:] = 1
-            for who, _ in (
-                [] if battle.referee.is_idle else force.each(force.started, battle.batch.lanes)
-            ):
-                battle.set_tokens(
-                    CONCEALED, who, battle.referee.ruling(battle, FORBIDDEN, HIDE, who) == 0
-                )
+            if not battle.referee.is_idle:
+                for who, _ in force.each(force.started, battle.batch.lanes):
+                    battle.set_tokens(CONCEALED, who, _may_conceal(battle, who))
 
     def reactions(self) -> Iterable[tuple[str, Any]]:
         return [(turning_points.EXPENDED, turning_points.counteract)]
@@ -65,7 +62,7 @@ class KillTeamRuleset(Ruleset[Constants]):
 
     def give(self, battle: Battle[Constants], token: str, who: Who, number: Column) -> None:
         if token == CONCEALED:
-            number = number * (battle.referee.ruling(battle, FORBIDDEN, HIDE, who) == 0)
+            number = number * _may_conceal(battle, who)
         super().give(battle, token, who, number)
 
     def span(self, battle: Battle[Constants], who: Who, gun: Column, target: Who) -> Span:
@@ -112,3 +109,7 @@ class KillTeamRuleset(Ruleset[Constants]):
     def may_still_act(self, battle: Battle[Constants], side: int) -> Column:
         able: Column = battle.forces[side].ready | turning_points.may_counteract(battle, side)
         return able
+
+
+def _may_conceal(battle: Battle[Constants], who: Who) -> Value:
+    return battle.referee.ruling(battle, FORBIDDEN, HIDE, who) == 0
